@@ -1,0 +1,1 @@
+//! Finds the HIP toolkit and compiles kernels from a build script.

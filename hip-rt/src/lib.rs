@@ -1,0 +1,1 @@
+//! A safe HIP runtime for Hygon DCU and AMD GPUs.

@@ -1,0 +1,1 @@
+//! Raw bindings to the HIP runtime of ROCm and Hygon DTK.
