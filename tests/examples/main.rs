@@ -1,0 +1,7 @@
+//! Runs the examples as a user does.
+//!
+//! Plain `cargo test` builds them first. `cargo test --test examples` does not, so put
+//! `cargo build --examples` before it.
+
+#[allow(dead_code)]
+mod run;
