@@ -1,6 +1,7 @@
 // The part of the HIP C API that the `nvidia` and `cpu` platforms export.
 #pragma once
 #include <hip/detail/types.h>
+#include <hip/hip_version.h>
 
 #ifdef __cplusplus
 #define HIP_DETAIL_DEFAULT(value) = value

@@ -1,0 +1,53 @@
+// HIP's kernel language on top of CUDA's, for nvcc, NVRTC and the host compiler.
+//
+// Two things stay as CUDA has them: warpSize is not a constant expression (as in HIP 7), and the
+// vector types have no constructors, so write make_float4(...) or float4{...}.
+#pragma once
+#include <hip/hip_version.h>
+
+#ifdef __CUDACC_RTC__
+// NVRTC has no C library and no host code.
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t;
+typedef long intptr_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned uint32_t;
+typedef unsigned long uint64_t;
+typedef unsigned long uintptr_t;
+#else
+#include <assert.h>
+#include <hip/hip_runtime_api.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#endif
+
+#ifdef __cplusplus
+#ifndef __CUDACC_RTC__
+#include <vector_functions.h>
+#endif
+#include <hip/detail/vector_operators.h>
+#endif
+
+#ifdef __CUDACC__
+#include <hip/detail/atomics.h>
+#include <hip/detail/launch_macros.h>
+#include <hip/detail/wave.h>
+
+#ifdef __CUDA_ARCH__
+#define __HIP_DEVICE_COMPILE__ 1
+#endif
+
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+
+// Two steps, so that the commas in HIP_KERNEL_NAME(kernel<A, B>) end up inside parentheses.
+#define hipLaunchKernelGGL(kernel, ...) HIP_DETAIL_LAUNCH((kernel), __VA_ARGS__)
+#define HIP_DETAIL_LAUNCH(kernel, grid, block, shared, stream, ...) \
+  do {                                                              \
+    kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__);   \
+  } while (0)
+#endif

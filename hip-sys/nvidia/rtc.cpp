@@ -1,0 +1,176 @@
+// hiprtc over NVRTC.
+#include <cuda_runtime_api.h>
+
+#include <string_view>
+#include <vector>
+
+#include "nvrtc_library.h"
+
+using hip_nvidia::nvrtc;
+
+// The headers that run-time source may include, as X(symbol, name).
+#define HEADERS(X)                                     \
+  X(runtime, "hip/hip_runtime.h")                      \
+  X(version, "hip/hip_version.h")                      \
+  X(vector_types, "hip/hip_vector_types.h")            \
+  X(fp16, "hip/hip_fp16.h")                            \
+  X(bf16, "hip/hip_bf16.h")                            \
+  X(bfloat16, "hip/hip_bfloat16.h")                    \
+  X(groups, "hip/hip_cooperative_groups.h")            \
+  X(atomics, "hip/detail/atomics.h")                   \
+  X(launch_macros, "hip/detail/launch_macros.h")       \
+  X(vector_operators, "hip/detail/vector_operators.h") \
+  X(wave, "hip/detail/wave.h")
+
+// Their text goes into the program. The assembler finds them on the include path.
+#define EMBED(symbol, name)                      \
+  asm(".pushsection .rodata.hip_header_" #symbol \
+      ", \"a\"\n"                                \
+      "hip_header_" #symbol ": .incbin \"" name  \
+      "\"\n"                                     \
+      ".byte 0\n"                                \
+      ".popsection");                            \
+  extern "C" [[gnu::visibility("hidden")]] const char hip_header_##symbol[];
+HEADERS(EMBED)
+
+namespace {
+
+bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
+
+// NVRTC's spelling of one of clang's options; empty if NVRTC has no use for it.
+std::string translate(std::string_view option) {
+  if (starts_with(option, "--offload-arch=")) {
+    return "--gpu-architecture" + std::string(option.substr(option.find('=')));
+  }
+  if (option == "-ffast-math") return "--use_fast_math";
+  if (option == "-ffp-contract=off") return "--fmad=false";
+  if (option == "-g") return "--generate-line-info";
+  for (auto unused :
+       {"-O", "-W", "-ffp-contract=", "-munsafe-fp-atomics", "--gpu-max-threads-per-block="}) {
+    if (starts_with(option, unused)) return {};
+  }
+  return std::string(option);
+}
+
+// The option that names the current device's target; empty if there is no device.
+std::string current_target() {
+  int device, major, minor;
+  if (cudaGetDevice(&device) ||
+      cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device) ||
+      cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device)) {
+    return {};
+  }
+  return "--gpu-architecture=sm_" + std::to_string(10 * major + minor);
+}
+
+std::vector<std::string> nvrtc_options(int count, const char** options) {
+  std::vector<std::string> all = {"-D__HIP_PLATFORM_NVIDIA__", "-D__HIPCC__", "-D__HIPCC_RTC__",
+                                  "-D__NV_NO_VECTOR_DEPRECATION_DIAG",
+                                  "--device-as-default-execution-space"};
+  // hiprtc needs no #include for the built-ins or for __half.
+  if (nvrtc().include_dir.empty()) {
+    all.push_back("--pre-include=hip/hip_runtime.h");
+  } else {
+    all.push_back("--pre-include=hip/hip_fp16.h");
+    all.push_back("--include-path=" + nvrtc().include_dir);
+    all.push_back("--include-path=" + nvrtc().include_dir + "/cccl");
+  }
+  bool has_target = false;
+  for (int i = 0; i < count; ++i) {
+    all.push_back(translate(options[i]));
+    has_target |= starts_with(all.back(), "--gpu-architecture") || starts_with(all.back(), "-arch");
+  }
+  if (!has_target) all.push_back(current_target());
+  return all;
+}
+
+// A virtual target (compute_90) gives PTX alone, which hipModuleLoadData also takes.
+bool has_cubin(hiprtcProgram program) {
+  size_t bytes = 0;
+  return nvrtc().GetCUBINSize(program, &bytes) == HIPRTC_SUCCESS && bytes > 0;
+}
+
+}  // namespace
+
+// Without NVRTC no program can be created, so the other functions meet only null ones.
+#define REQUIRE_PROGRAM(program) \
+  if (!(program)) return HIPRTC_ERROR_INVALID_PROGRAM
+
+const char* hiprtcGetErrorString(hiprtcResult result) {
+  if (result == HIPRTC_ERROR_PROGRAM_CREATION_FAILURE && !nvrtc().failure.empty()) {
+    return nvrtc().failure.c_str();
+  }
+  switch (result) {
+#define NAME(name, value) \
+  case name:              \
+    return #name;
+    HIP_DETAIL_RTC_RESULTS(NAME)
+  }
+  return "unknown hiprtc result";
+}
+
+hiprtcResult hiprtcCreateProgram(hiprtcProgram* program, const char* source, const char* name,
+                                 int header_count, const char** headers,
+                                 const char** header_names) {
+  if (!nvrtc().failure.empty()) return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
+  if (header_count < 0 || (header_count > 0 && !(headers && header_names))) {
+    return HIPRTC_ERROR_INVALID_INPUT;
+  }
+  std::vector<const char*> texts(headers, headers + header_count);
+  std::vector<const char*> names(header_names, header_names + header_count);
+#define ADD(symbol, name)               \
+  texts.push_back(hip_header_##symbol); \
+  names.push_back(name);
+  HEADERS(ADD)
+  return nvrtc().CreateProgram(program, source, name, int(texts.size()), texts.data(),
+                               names.data());
+}
+
+hiprtcResult hiprtcDestroyProgram(hiprtcProgram* program) {
+  REQUIRE_PROGRAM(program && *program);
+  return nvrtc().DestroyProgram(program);
+}
+
+hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char* expression) {
+  REQUIRE_PROGRAM(program);
+  return nvrtc().AddNameExpression(program, expression);
+}
+
+hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int option_count, const char** options) {
+  REQUIRE_PROGRAM(program);
+  if (option_count > 0 && !options) return HIPRTC_ERROR_INVALID_INPUT;
+  std::vector<std::string> translated = nvrtc_options(option_count, options);
+  std::vector<const char*> pointers;
+  for (const std::string& option : translated) {
+    if (!option.empty()) pointers.push_back(option.c_str());
+  }
+  return nvrtc().CompileProgram(program, int(pointers.size()), pointers.data());
+}
+
+hiprtcResult hiprtcGetLoweredName(hiprtcProgram program, const char* expression,
+                                  const char** name) {
+  REQUIRE_PROGRAM(program);
+  return nvrtc().GetLoweredName(program, expression, name);
+}
+
+hiprtcResult hiprtcGetProgramLogSize(hiprtcProgram program, size_t* bytes) {
+  REQUIRE_PROGRAM(program);
+  return nvrtc().GetProgramLogSize(program, bytes);
+}
+
+hiprtcResult hiprtcGetProgramLog(hiprtcProgram program, char* log) {
+  REQUIRE_PROGRAM(program);
+  return nvrtc().GetProgramLog(program, log);
+}
+
+hiprtcResult hiprtcGetCodeSize(hiprtcProgram program, size_t* bytes) {
+  REQUIRE_PROGRAM(program);
+  return (has_cubin(program) ? nvrtc().GetCUBINSize : nvrtc().GetPTXSize)(program, bytes);
+}
+
+hiprtcResult hiprtcGetCode(hiprtcProgram program, char* code) {
+  REQUIRE_PROGRAM(program);
+  return (has_cubin(program) ? nvrtc().GetCUBIN : nvrtc().GetPTX)(program, code);
+}
