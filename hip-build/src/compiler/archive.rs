@@ -1,0 +1,82 @@
+//! Turns sources into a static archive that Cargo links.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{Compiler, amd, nvidia};
+use crate::process::run;
+use crate::{Error, Options, Platform, Result};
+
+impl Compiler {
+    /// Compiles HIP C++ into the archive `name` and tells Cargo to link it.
+    ///
+    /// Cargo reruns the build script when a file that the compiler read changes.
+    pub fn compile_kernels(&self, name: &str, sources: &[PathBuf], options: &Options) -> Result<()> {
+        let objects = self.objects(name, sources, || self.kernel_command(options))?;
+        let linked = self.scratch.join(format!("{name}-device.o"));
+        let objects = match self.toolkit.platform() {
+            Platform::Amd if options.relocatable => amd::link_device_code(self, objects, &linked)?,
+            Platform::Nvidia if options.relocatable => nvidia::link_device_code(self, objects, &linked)?,
+            _ => objects,
+        };
+        self.archive(name, &objects)
+    }
+
+    /// Does for plain C++ what [`Compiler::compile_kernels`] does for kernels.
+    pub fn compile_host(&self, name: &str, sources: &[PathBuf], options: &Options) -> Result<()> {
+        self.archive(name, &self.objects(name, sources, || self.host_command(options))?)
+    }
+
+    fn objects(&self, name: &str, sources: &[PathBuf], command: impl Fn() -> Result<Command> + Sync) -> Result<Vec<PathBuf>> {
+        let numbered: Vec<_> = sources.iter().enumerate().collect();
+        let outcomes = crate::in_parallel(&numbered, |&(number, source)| {
+            let object = self.scratch.join(format!("{name}-{number}.o"));
+            let rule = object.with_extension("d");
+            let mut command = command()?;
+            command.args(["-MD", "-MF"]).arg(&rule).arg("-c").arg(source).arg("-o").arg(&object);
+            for line in run(&mut command)?.stderr.lines() {
+                println!("cargo::warning={line}");
+            }
+            self.watch_prerequisites(&rule)?;
+            Ok(object)
+        });
+        outcomes.into_iter().collect()
+    }
+
+    /// Tells Cargo to watch the files in the make rule that a compiler's `-MD` wrote.
+    pub(crate) fn watch_prerequisites(&self, rule: &Path) -> Result<()> {
+        let rule = std::fs::read(rule).map_err(Error::io(rule))?;
+        for file in prerequisites(&String::from_utf8_lossy(&rule)) {
+            // What the build script itself wrote is always newer than the script's start.
+            let written = file.starts_with(&self.scratch) && !file.components().any(|part| part.as_os_str() == "..");
+            if !written && file.exists() {
+                println!("cargo::rerun-if-changed={}", file.display());
+            }
+        }
+        Ok(())
+    }
+
+    fn archive(&self, name: &str, objects: &[PathBuf]) -> Result<()> {
+        let mut build = self.base.clone();
+        let archive = build.try_create_archive(name, objects)?;
+        Ok(cc::try_emit_link_directives(build.cargo_metadata(true), archive)?)
+    }
+}
+
+/// The files that a make rule depends on.
+fn prerequisites(rule: &str) -> Vec<PathBuf> {
+    let joined = rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let lists = joined.lines().filter_map(|line| Some(line.split_once(": ")?.1));
+    lists.flat_map(str::split_ascii_whitespace).map(|file| file.replace('\0', " ").into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn make_rules_keep_odd_file_names() {
+        let files = prerequisites("/o\\ ut/a.o : a.cpp \\\n  my\\ dir/b\\#1.hpp c$$.h\n\nc$$.h:\n");
+        assert_eq!(files, ["a.cpp", "my dir/b#1.hpp", "c$.h"].map(PathBuf::from));
+    }
+}

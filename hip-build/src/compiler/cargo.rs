@@ -1,0 +1,111 @@
+//! What a build script tells Cargo, and what it learns from the build scripts before it.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::{Compiler, amd, nvidia};
+use crate::{Error, Platform, Result, Targets, Toolkit};
+
+/// The variables that change what the host's compiler does.
+const HOST_VARIABLES: &[&str] = &["CXX", "CXXFLAGS", "CPPFLAGS", "CXXSTDLIB"];
+
+/// Joins a list into one value of build script metadata.
+const SEPARATOR: &str = "\x1f";
+
+/// Whether this build is for docs.rs, which has no toolkit.
+pub fn docs_only() -> bool {
+    println!("cargo::rerun-if-env-changed=DOCS_RS");
+    env::var_os("DOCS_RS").is_some()
+}
+
+/// Lets this package's binaries and tests find the HIP runtime without `LD_LIBRARY_PATH`.
+///
+/// Call it from `build.rs` in a package that has no kernels. Compiling kernels does the same.
+///
+/// ```no_run
+/// hip_build::link();
+/// ```
+pub fn link() {
+    if !docs_only() {
+        Compiler::for_build_script().unwrap_or_else(|error| error.exit());
+    }
+}
+
+impl Compiler {
+    /// Finds the toolkit for a build script, sets the package's rpath, and tells Cargo which
+    /// settings to watch.
+    ///
+    /// A package that depends on hip-rt or hip-rt-sys takes over their targets, so that all the
+    /// kernels of a binary agree.
+    pub fn for_build_script() -> Result<Self> {
+        let scratch = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NotABuildScript)?);
+        let mut compiler = Self::unprobed(Toolkit::find()?, &scratch);
+        compiler.watch_settings();
+        if !compiler.inherit()? {
+            compiler.probe()?;
+        }
+        compiler.bequeath();
+        compiler.set_rpath();
+        Ok(compiler)
+    }
+
+    /// The toolkit's library folders, less those that the system searches anyway.
+    pub fn library_dirs(&self) -> impl Iterator<Item = &Path> {
+        let system = self.toolkit.root.as_deref() == Some(Path::new("/usr"));
+        self.toolkit.library_dirs.iter().map(PathBuf::as_path).filter(move |_| !system)
+    }
+
+    fn watch_settings(&self) {
+        let variables = match self.toolkit.platform() {
+            Platform::Amd => amd::VARIABLES,
+            Platform::Nvidia => nvidia::VARIABLES,
+            Platform::Cpu => &[],
+        };
+        for name in [&self.toolkit.variables, HOST_VARIABLES, variables].concat() {
+            println!("cargo::rerun-if-env-changed={name}");
+        }
+        if self.toolkit.root.is_some() {
+            println!("cargo::rerun-if-changed={}", self.toolkit.compiler.display());
+        }
+    }
+
+    fn root_name(&self) -> String {
+        self.toolkit.root.as_deref().unwrap_or(Path::new("none")).display().to_string()
+    }
+
+    /// Takes over what the build script of a direct dependency probed, if there is one.
+    fn inherit(&mut self) -> Result<bool> {
+        let read = |key| ["HIP_RT", "HIP"].iter().find_map(|links| env::var(format!("DEP_{links}_{key}")).ok());
+        let list = |value: String| value.split_terminator(SEPARATOR).map(str::to_owned).collect();
+        let (Some(root), Some(targets), Some(flags)) = (read("TOOLKIT"), read("TARGETS"), read("FLAGS")) else {
+            return Ok(false);
+        };
+        if root != self.root_name() {
+            return Err(Error::ToolkitChanged { before: root, now: self.root_name() });
+        }
+        self.targets = Targets { names: list(targets), reason: "hip-rt-sys was built for these".into() };
+        self.probed_flags = list(flags);
+        Ok(true)
+    }
+
+    /// Cargo hands these to the direct dependents of a package that has a `links` key.
+    fn bequeath(&self) {
+        if env::var_os("CARGO_MANIFEST_LINKS").is_some() {
+            println!("cargo::metadata=toolkit={}", self.root_name());
+            println!("cargo::metadata=targets={}", self.targets.names.join(SEPARATOR));
+            println!("cargo::metadata=flags={}", self.probed_flags.join(SEPARATOR));
+        }
+    }
+
+    fn set_rpath(&self) {
+        let pass = |argument: &str| println!("cargo::rustc-link-arg=-Xlinker\ncargo::rustc-link-arg={argument}");
+        for folder in self.library_dirs() {
+            pass(&format!("-rpath={}", folder.display()));
+        }
+        // DT_RPATH, unlike DT_RUNPATH, also serves the libraries that the runtime loads, and
+        // outranks an LD_LIBRARY_PATH that names a toolkit with another ABI.
+        if self.library_dirs().next().is_some() {
+            pass("--disable-new-dtags");
+        }
+    }
+}

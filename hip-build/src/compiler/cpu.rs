@@ -1,0 +1,11 @@
+//! Kernels through the system's C++ compiler.
+
+use crate::Targets;
+
+pub(super) fn targets() -> Targets {
+    Targets { names: vec!["cpu".to_owned()], reason: "the platform is cpu".to_owned() }
+}
+
+pub(super) fn configure(build: &mut cc::Build) {
+    build.flags(["-x", "c++"]).define("__HIPCC__", None);
+}

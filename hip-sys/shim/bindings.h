@@ -1,0 +1,8 @@
+// What bindgen and the ABI check read.
+#pragma once
+#include <hip/hip_runtime.h>
+#if __has_include(<hip/hiprtc.h>)
+#include <hip/hiprtc.h>
+#endif
+
+#include "shim.h"
