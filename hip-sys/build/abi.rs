@@ -73,7 +73,7 @@ fn layout(item: &syn::ItemStruct) -> Vec<String> {
 /// The C++ spelling of a type that bindgen wrote.
 fn spell(rust: &Type) -> String {
     match rust {
-        Type::Ptr(pointer) if pointer.mutability.is_some() => format!("{}*", spell(&pointer.elem)),
+        Type::Ptr(pointer) if matches!(pointer.mutability, syn::PointerMutability::Mut(_)) => format!("{}*", spell(&pointer.elem)),
         Type::Ptr(pointer) => format!("{} const*", spell(&pointer.elem)),
         Type::Array(array) => format!("std::remove_cv_t<{}[{}]>", spell(&array.elem), number(&array.len)),
         Type::Path(path) => {

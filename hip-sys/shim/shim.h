@@ -35,7 +35,10 @@ typedef struct hipShimKernelInfo {
   int registers;
 } hipShimKernelInfo;
 
-enum { hipShimMemoryPageable, hipShimMemoryPinned, hipShimMemoryDevice, hipShimMemoryManaged };
+static const int hipShimMemoryPageable = 0;
+static const int hipShimMemoryPinned = 1;
+static const int hipShimMemoryDevice = 2;
+static const int hipShimMemoryManaged = 3;
 
 typedef struct hipShimPointerInfo {
   int memory;  // a hipShimMemory* constant

@@ -222,13 +222,10 @@ pub struct hipShimKernelInfo {
     pub max_threads_per_block: libc::c_int,
     pub registers: libc::c_int,
 }
-pub const hipShimMemoryPageable: _bindgen_ty_61 = _bindgen_ty_61(0);
-pub const hipShimMemoryPinned: _bindgen_ty_61 = _bindgen_ty_61(1);
-pub const hipShimMemoryDevice: _bindgen_ty_61 = _bindgen_ty_61(2);
-pub const hipShimMemoryManaged: _bindgen_ty_61 = _bindgen_ty_61(3);
-#[repr(transparent)]
-#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
-pub struct _bindgen_ty_61(pub libc::c_uint);
+pub const hipShimMemoryPageable: libc::c_int = 0;
+pub const hipShimMemoryPinned: libc::c_int = 1;
+pub const hipShimMemoryDevice: libc::c_int = 2;
+pub const hipShimMemoryManaged: libc::c_int = 3;
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct hipShimPointerInfo {
