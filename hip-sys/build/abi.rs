@@ -12,16 +12,26 @@ pub fn check(bindings: &syn::File, absent: &[&str]) -> String {
                 .items
                 .iter()
                 .filter_map(|item| match item {
-                    ForeignItem::Fn(item) if !absent.iter().any(|name| item.sig.ident == name) => Some(function(&item.sig)),
+                    ForeignItem::Fn(item) if !absent.iter().any(|name| item.sig.ident == name) => {
+                        Some(function(&item.sig))
+                    }
                     _ => None,
                 })
                 .collect(),
-            Item::Const(item) => vec![format!("ABI_CONSTANT({}, {})", item.ident, number(&item.expr))],
+            Item::Const(item) => vec![format!(
+                "ABI_CONSTANT({}, {})",
+                item.ident,
+                number(&item.expr)
+            )],
             Item::Impl(item) if item.trait_.is_none() => enumerators(item),
             Item::Struct(item) => layout(item),
             _ => Vec::new(),
         };
-        lines.extend(assertions.into_iter().filter(|line| !(no_hiprtc && line.contains("hiprtc"))));
+        lines.extend(
+            assertions
+                .into_iter()
+                .filter(|line| !(no_hiprtc && line.contains("hiprtc"))),
+        );
     }
     lines.join("\n") + "\n"
 }
@@ -38,13 +48,19 @@ fn function(signature: &Signature) -> String {
         ReturnType::Type(_, result) => spell(result),
     };
     // A macro of the same name would send C++ callers to another symbol than Rust's.
-    format!("#ifdef {name}\n#error {name} is a macro in the installed HIP headers\n#endif\nABI_FUNCTION({name}, {result}({parameters}))")
+    format!(
+        "#ifdef {name}\n#error {name} is a macro in the installed HIP headers\n#endif\nABI_FUNCTION({name}, {result}({parameters}))"
+    )
 }
 
 fn enumerators(block: &syn::ItemImpl) -> Vec<String> {
     let name = spell(&block.self_ty);
     let assertion = |item: &ImplItem| match item {
-        ImplItem::Const(item) => Some(format!("ABI_ENUMERATOR({name}, {}, {})", item.ident, number(&item.expr))),
+        ImplItem::Const(item) => Some(format!(
+            "ABI_ENUMERATOR({name}, {}, {})",
+            item.ident,
+            number(&item.expr)
+        )),
         _ => None,
     };
     block.items.iter().filter_map(assertion).collect()
@@ -66,18 +82,31 @@ fn layout(item: &syn::ItemStruct) -> Vec<String> {
             }
         }
     }
-    let mirror = format!("struct Rust_{name} {{ {members}}};\nABI_SIZE({name}, sizeof(Rust_{name}))");
+    let mirror =
+        format!("struct Rust_{name} {{ {members}}};\nABI_SIZE({name}, sizeof(Rust_{name}))");
     [vec![mirror], assertions].concat()
 }
 
 /// The C++ spelling of a type that bindgen wrote.
 fn spell(rust: &Type) -> String {
     match rust {
-        Type::Ptr(pointer) if matches!(pointer.mutability, syn::PointerMutability::Mut(_)) => format!("{}*", spell(&pointer.elem)),
+        Type::Ptr(pointer) if matches!(pointer.mutability, syn::PointerMutability::Mut(_)) => {
+            format!("{}*", spell(&pointer.elem))
+        }
         Type::Ptr(pointer) => format!("{} const*", spell(&pointer.elem)),
-        Type::Array(array) => format!("std::remove_cv_t<{}[{}]>", spell(&array.elem), number(&array.len)),
+        Type::Array(array) => format!(
+            "std::remove_cv_t<{}[{}]>",
+            spell(&array.elem),
+            number(&array.len)
+        ),
         Type::Path(path) => {
-            let name = path.path.segments.last().expect("a path has a name").ident.to_string();
+            let name = path
+                .path
+                .segments
+                .last()
+                .expect("a path has a name")
+                .ident
+                .to_string();
             match name.as_str() {
                 "usize" => "size_t",
                 "f32" => "float",
@@ -93,7 +122,10 @@ fn spell(rust: &Type) -> String {
 /// The value of `7` or `Newtype(7)`.
 fn number(expression: &Expr) -> &str {
     match expression {
-        Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.base10_digits(),
+        Expr::Lit(syn::ExprLit {
+            lit: Lit::Int(number),
+            ..
+        }) => number.base10_digits(),
         Expr::Call(call) => number(&call.args[0]),
         _ => unreachable!("the bindings' constants are whole numbers"),
     }

@@ -29,13 +29,23 @@ fn build() -> Result<()> {
     if platform == Platform::Cpu && !cfg!(feature = "cpu") {
         return Err(Error::CpuLeftOut(toolkit.reason.clone()));
     }
-    describe(&out, platform, &compiler.targets().names, toolkit.by_default)?;
+    describe(
+        &out,
+        platform,
+        &compiler.targets().names,
+        toolkit.by_default,
+    )?;
 
-    let bindings = syn::parse_file(include_str!("../src/bindings.rs")).expect("bindgen writes valid Rust");
+    let bindings =
+        syn::parse_file(include_str!("../src/bindings.rs")).expect("bindgen writes valid Rust");
     #[cfg(feature = "bindgen")]
-    generate::write(&compiler, &bindings, &out).map_err(|error| Error::io("shim/bindings.h")(std::io::Error::other(error.to_string())))?;
+    generate::write(&compiler, &bindings, &out)
+        .map_err(|error| Error::io("shim/bindings.h")(std::io::Error::other(error.to_string())))?;
 
-    let mut options = Options { includes: vec!["shim".into()], ..Options::default() };
+    let mut options = Options {
+        includes: vec!["shim".into()],
+        ..Options::default()
+    };
     let mut sources = SHIM.map(PathBuf::from).to_vec();
     let mut runtime = Runtime::default();
     match platform {
@@ -46,12 +56,18 @@ fn build() -> Result<()> {
         Platform::Nvidia => {
             sources.extend(nvidia_layer()?);
             let folder = format!("R\"hip({})hip\"", toolkit.library_dirs[0].display());
-            options.defines.push(("HIP_CUDA_LIBRARY_DIR".into(), Some(folder)));
+            options
+                .defines
+                .push(("HIP_CUDA_LIBRARY_DIR".into(), Some(folder)));
             runtime.libraries = vec!["static:-bundle=cudart_static", "rt", "pthread"];
         }
         Platform::Cpu => {}
     }
-    sources.push(write(&out, "abi.cpp", &abi::check(&bindings, &runtime.absent))?);
+    sources.push(write(
+        &out,
+        "abi.cpp",
+        &abi::check(&bindings, &runtime.absent),
+    )?);
     compiler.compile_host("hip_shim", &sources, &options)?;
 
     for folder in compiler.library_dirs() {
@@ -65,9 +81,13 @@ fn build() -> Result<()> {
 
 fn nvidia_layer() -> Result<Vec<PathBuf>> {
     println!("cargo::rerun-if-changed=nvidia");
-    let entries = Path::new("nvidia").read_dir().map_err(Error::io("nvidia"))?;
+    let entries = Path::new("nvidia")
+        .read_dir()
+        .map_err(Error::io("nvidia"))?;
     let files = entries.flatten().map(|entry| entry.path());
-    let mut sources: Vec<_> = files.filter(|file| file.extension() == Some("cpp".as_ref())).collect();
+    let mut sources: Vec<_> = files
+        .filter(|file| file.extension() == Some("cpp".as_ref()))
+        .collect();
     sources.sort();
     Ok(sources)
 }

@@ -48,10 +48,18 @@ impl Runtime {
         let mut libraries = vec!["amdhip64"];
         // Old runtimes hold hiprtc themselves, and from ROCm 7 only libhiprtc does.
         let folders = &compiler.toolkit().library_dirs;
-        if folders.iter().any(|folder| folder.join("libhiprtc.so").is_file()) {
+        if folders
+            .iter()
+            .any(|folder| folder.join("libhiprtc.so").is_file())
+        {
             libraries.push("hiprtc");
         }
-        let linker = Linker { compiler, options, scratch, libraries: &libraries };
+        let linker = Linker {
+            compiler,
+            options,
+            scratch,
+            libraries: &libraries,
+        };
         let mut absent = Vec::new();
         if !linker.finds(&[OPTIONAL, HIPRTC].concat())? {
             // A runtime that cannot be linked at all must not pass for one that lacks features.
@@ -72,7 +80,9 @@ impl Runtime {
                 _ if HIPRTC.contains(name) => ("int", "11 /* HIPRTC_ERROR_INTERNAL_ERROR */"),
                 _ => ("int", "801 /* hipErrorNotSupported */"),
             };
-            format!("extern \"C\" __attribute__((visibility(\"hidden\"))) {result} {name}() {{ return {value}; }}\n")
+            format!(
+                "extern \"C\" __attribute__((visibility(\"hidden\"))) {result} {name}() {{ return {value}; }}\n"
+            )
         };
         self.absent.iter().map(define).collect()
     }
@@ -97,13 +107,17 @@ impl Linker<'_> {
         std::fs::write(&source, text + "}\n").map_err(Error::io(&source))?;
 
         let mut command = self.compiler.host_command(self.options)?;
-        command.arg(&source).arg("-o").arg(source.with_extension(""));
+        command
+            .arg(&source)
+            .arg("-o")
+            .arg(source.with_extension(""));
         for folder in self.compiler.library_dirs() {
             command.arg("-L").arg(folder);
         }
         // A login node may lack the driver's libraries, which the runtime needs in turn.
         command.arg("-Wl,--allow-shlib-undefined");
-        hip_build::run(command.args(self.libraries.iter().map(|name| format!("-l{name}")))).map(drop)
+        hip_build::run(command.args(self.libraries.iter().map(|name| format!("-l{name}"))))
+            .map(drop)
     }
 
     fn finds(&self, functions: &[&str]) -> Result<bool> {

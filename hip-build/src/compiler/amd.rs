@@ -8,7 +8,9 @@ use crate::process::run;
 use crate::{Kind, Options, Result, Targets, Toolkit, amd_cards};
 
 const HYGON: &[&str] = &["gfx906", "gfx926", "gfx928", "gfx936", "gfx938"];
-const AMD: &[&str] = &["gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
+const AMD: &[&str] = &[
+    "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201",
+];
 
 /// The variables that change what hipcc does.
 pub(super) const VARIABLES: &[&str] = &[
@@ -30,10 +32,20 @@ pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
     let source = compiler.write_probe("target.cpp", "__attribute__((global)) void probe() {}\n")?;
     let accepts = |target: &str| {
         let mut command = compiler.kernel_command(&Options::default())?;
-        command.arg(format!("--offload-arch={target}")).args(["--cuda-device-only", "-c"]);
-        run(command.arg(&source).arg("-o").arg(source.with_file_name(format!("{target}.o")))).map(drop)
+        command
+            .arg(format!("--offload-arch={target}"))
+            .args(["--cuda-device-only", "-c"]);
+        run(command
+            .arg(&source)
+            .arg("-o")
+            .arg(source.with_file_name(format!("{target}.o"))))
+        .map(drop)
     };
-    let common = if compiler.toolkit.kind == Kind::Dtk { HYGON } else { AMD };
+    let common = if compiler.toolkit.kind == Kind::Dtk {
+        HYGON
+    } else {
+        AMD
+    };
     compiler.targets = Targets::choose(&VARIABLES[..2], str::to_owned, amd_cards, common, accepts)?;
     Ok(())
 }
@@ -49,19 +61,29 @@ fn read_headers(compiler: &Compiler) -> Result<()> {
 fn host_header_flags(compiler: &Compiler) -> Result<Vec<String>> {
     let mut command = compiler.host_command(&Options::default())?;
     let listing = run(command.args(["-x", "c++", "-E", "-v", "/dev/null"]))?.stderr;
-    let searched = listing.lines().skip_while(|line| !line.starts_with("#include <"));
-    let folders = searched.filter_map(|line| line.strip_prefix(' ')).filter(|line| line.contains("/c++"));
+    let searched = listing
+        .lines()
+        .skip_while(|line| !line.starts_with("#include <"));
+    let folders = searched
+        .filter_map(|line| line.strip_prefix(' '))
+        .filter(|line| line.contains("/c++"));
     // Unlike -isystem, this leaves clang's wrappers of <new> and <complex> in front.
-    Ok(folders.flat_map(|folder| ["-stdlib++-isystem".to_owned(), folder.to_owned()]).collect())
+    Ok(folders
+        .flat_map(|folder| ["-stdlib++-isystem".to_owned(), folder.to_owned()])
+        .collect())
 }
 
 /// Points hipcc at its own toolkit, whatever another module left in the environment.
 pub(super) fn environment(toolkit: &Toolkit) -> Vec<(&'static str, PathBuf)> {
     // With no target at all, hipcc runs rocm_agent_enumerator, which fails noisily without a card.
-    let mut variables = vec![("HIP_PLATFORM", "amd".into()), ("HCC_AMDGPU_TARGET", "gfx906".into())];
+    let mut variables = vec![
+        ("HIP_PLATFORM", "amd".into()),
+        ("HCC_AMDGPU_TARGET", "gfx906".into()),
+    ];
     if let Some(root) = &toolkit.root {
         let hip = root.join("hip");
-        let nested = hip.join("bin/hipcc").is_file() && (toolkit.kind == Kind::Dtk || !root.join("include/hip").is_dir());
+        let nested = hip.join("bin/hipcc").is_file()
+            && (toolkit.kind == Kind::Dtk || !root.join("include/hip").is_dir());
         variables.push(("ROCM_PATH", root.clone()));
         variables.push(("HIP_PATH", if nested { hip } else { root.clone() }));
     }
@@ -81,13 +103,21 @@ pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Op
 }
 
 fn architectures(targets: &[String]) -> impl Iterator<Item = String> {
-    targets.iter().map(|target| format!("--offload-arch={target}"))
+    targets
+        .iter()
+        .map(|target| format!("--offload-arch={target}"))
 }
 
 /// Links the device code of relocatable `objects` into `output`, and lists what to archive.
-pub(super) fn link_device_code(compiler: &Compiler, objects: Vec<PathBuf>, output: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn link_device_code(
+    compiler: &Compiler,
+    objects: Vec<PathBuf>,
+    output: &Path,
+) -> Result<Vec<PathBuf>> {
     let mut command = Command::new(&compiler.toolkit.compiler);
-    command.envs(environment(&compiler.toolkit)).args(architectures(&compiler.targets.names));
+    command
+        .envs(environment(&compiler.toolkit))
+        .args(architectures(&compiler.targets.names));
     command.args(["-fgpu-rdc", "--hip-link", "-fPIC", "-r", "-nostdlib"]);
     run(command.args(&objects).arg("-o").arg(output))?;
     Ok(vec![output.to_owned()])

@@ -1,5 +1,6 @@
 //! Turns sources into a static archive that Cargo links.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,12 +12,19 @@ impl Compiler {
     /// Compiles HIP C++ into the archive `name` and tells Cargo to link it.
     ///
     /// Cargo reruns the build script when a file that the compiler read changes.
-    pub fn compile_kernels(&self, name: &str, sources: &[PathBuf], options: &Options) -> Result<()> {
+    pub fn compile_kernels(
+        &self,
+        name: &str,
+        sources: &[PathBuf],
+        options: &Options,
+    ) -> Result<()> {
         let objects = self.objects(name, sources, || self.kernel_command(options))?;
         let linked = self.scratch.join(format!("{name}-device.o"));
         let objects = match self.toolkit.platform() {
             Platform::Amd if options.relocatable => amd::link_device_code(self, objects, &linked)?,
-            Platform::Nvidia if options.relocatable => nvidia::link_device_code(self, objects, &linked)?,
+            Platform::Nvidia if options.relocatable => {
+                nvidia::link_device_code(self, objects, &linked)?
+            }
             _ => objects,
         };
         self.archive(name, &objects)
@@ -24,32 +32,60 @@ impl Compiler {
 
     /// Does for plain C++ what [`Compiler::compile_kernels`] does for kernels.
     pub fn compile_host(&self, name: &str, sources: &[PathBuf], options: &Options) -> Result<()> {
-        self.archive(name, &self.objects(name, sources, || self.host_command(options))?)
+        self.archive(
+            name,
+            &self.objects(name, sources, || self.host_command(options))?,
+        )
     }
 
-    fn objects(&self, name: &str, sources: &[PathBuf], command: impl Fn() -> Result<Command> + Sync) -> Result<Vec<PathBuf>> {
+    fn objects(
+        &self,
+        name: &str,
+        sources: &[PathBuf],
+        command: impl Fn() -> Result<Command> + Sync,
+    ) -> Result<Vec<PathBuf>> {
         let numbered: Vec<_> = sources.iter().enumerate().collect();
         let outcomes = crate::in_parallel(&numbered, |&(number, source)| {
             let object = self.scratch.join(format!("{name}-{number}.o"));
             let rule = object.with_extension("d");
             let mut command = command()?;
-            command.args(["-MD", "-MF"]).arg(&rule).arg("-c").arg(source).arg("-o").arg(&object);
+            command
+                .args(["-MD", "-MF"])
+                .arg(&rule)
+                .arg("-c")
+                .arg(source)
+                .arg("-o")
+                .arg(&object);
             for line in run(&mut command)?.stderr.lines() {
                 println!("cargo::warning={line}");
             }
-            self.watch_prerequisites(&rule)?;
             Ok(object)
         });
-        outcomes.into_iter().collect()
+        let objects = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+        self.watch_prerequisites(objects.iter().map(|object| object.with_extension("d")))?;
+        Ok(objects)
     }
 
-    /// Tells Cargo to watch the files in the make rule that a compiler's `-MD` wrote.
-    pub(crate) fn watch_prerequisites(&self, rule: &Path) -> Result<()> {
-        let rule = std::fs::read(rule).map_err(Error::io(rule))?;
-        for file in prerequisites(&String::from_utf8_lossy(&rule)) {
+    /// Tells Cargo to watch the files in the make rules that a compiler's `-MD` wrote.
+    pub(crate) fn watch_prerequisites(
+        &self,
+        rules: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<()> {
+        let mut files = BTreeSet::new();
+        for rule in rules {
+            let rule = std::fs::read(&rule).map_err(Error::io(&rule))?;
+            files.extend(prerequisites(&String::from_utf8_lossy(&rule)));
+        }
+        for file in files {
+            let Ok(real) = file.canonicalize() else {
+                continue;
+            };
             // What the build script itself wrote is always newer than the script's start.
-            let written = file.starts_with(&self.scratch) && !file.components().any(|part| part.as_os_str() == "..");
-            if !written && file.exists() {
+            let written = self
+                .scratch
+                .canonicalize()
+                .is_ok_and(|scratch| real.starts_with(scratch));
+            if !written && !is_system_header(&real) {
                 println!("cargo::rerun-if-changed={}", file.display());
             }
         }
@@ -59,15 +95,33 @@ impl Compiler {
     fn archive(&self, name: &str, objects: &[PathBuf]) -> Result<()> {
         let mut build = self.base.clone();
         let archive = build.try_create_archive(name, objects)?;
-        Ok(cc::try_emit_link_directives(build.cargo_metadata(true), archive)?)
+        Ok(cc::try_emit_link_directives(
+            build.cargo_metadata(true),
+            archive,
+        )?)
     }
+}
+
+/// Cargo would list these hundreds of files above each compile error.
+fn is_system_header(file: &Path) -> bool {
+    (file.starts_with("/usr/include") || file.starts_with("/usr/lib"))
+        && !file.starts_with("/usr/include/hip")
 }
 
 /// The files that a make rule depends on.
 fn prerequisites(rule: &str) -> Vec<PathBuf> {
-    let joined = rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let lists = joined.lines().filter_map(|line| Some(line.split_once(": ")?.1));
-    lists.flat_map(str::split_ascii_whitespace).map(|file| file.replace('\0', " ").into()).collect()
+    let joined = rule
+        .replace("\\\n", " ")
+        .replace("\\ ", "\0")
+        .replace("\\#", "#")
+        .replace("$$", "$");
+    let lists = joined
+        .lines()
+        .filter_map(|line| Some(line.split_once(": ")?.1));
+    lists
+        .flat_map(str::split_ascii_whitespace)
+        .map(|file| file.replace('\0', " ").into())
+        .collect()
 }
 
 #[cfg(test)]
@@ -77,6 +131,9 @@ mod tests {
     #[test]
     fn make_rules_keep_odd_file_names() {
         let files = prerequisites("/o\\ ut/a.o : a.cpp \\\n  my\\ dir/b\\#1.hpp c$$.h\n\nc$$.h:\n");
-        assert_eq!(files, ["a.cpp", "my dir/b#1.hpp", "c$.h"].map(PathBuf::from));
+        assert_eq!(
+            files,
+            ["a.cpp", "my dir/b#1.hpp", "c$.h"].map(PathBuf::from)
+        );
     }
 }

@@ -52,7 +52,11 @@ impl Compiler {
     /// The toolkit's library folders, less those that the system searches anyway.
     pub fn library_dirs(&self) -> impl Iterator<Item = &Path> {
         let system = self.toolkit.root.as_deref() == Some(Path::new("/usr"));
-        self.toolkit.library_dirs.iter().map(PathBuf::as_path).filter(move |_| !system)
+        self.toolkit
+            .library_dirs
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(move |_| !system)
     }
 
     fn watch_settings(&self) {
@@ -65,25 +69,50 @@ impl Compiler {
             println!("cargo::rerun-if-env-changed={name}");
         }
         if self.toolkit.root.is_some() {
-            println!("cargo::rerun-if-changed={}", self.toolkit.compiler.display());
+            println!(
+                "cargo::rerun-if-changed={}",
+                self.toolkit.compiler.display()
+            );
         }
     }
 
     fn root_name(&self) -> String {
-        self.toolkit.root.as_deref().unwrap_or(Path::new("none")).display().to_string()
+        self.toolkit
+            .root
+            .as_deref()
+            .unwrap_or(Path::new("none"))
+            .display()
+            .to_string()
     }
 
     /// Takes over what the build script of a direct dependency probed, if there is one.
     fn inherit(&mut self) -> Result<bool> {
-        let read = |key| ["HIP_RT", "HIP"].iter().find_map(|links| env::var(format!("DEP_{links}_{key}")).ok());
-        let list = |value: String| value.split_terminator(SEPARATOR).map(str::to_owned).collect();
-        let (Some(root), Some(targets), Some(flags)) = (read("TOOLKIT"), read("TARGETS"), read("FLAGS")) else {
+        let read = |key| {
+            ["HIP_RT", "HIP"]
+                .iter()
+                .find_map(|links| env::var(format!("DEP_{links}_{key}")).ok())
+        };
+        let list = |value: String| {
+            value
+                .split_terminator(SEPARATOR)
+                .map(str::to_owned)
+                .collect()
+        };
+        let (Some(root), Some(targets), Some(flags)) =
+            (read("TOOLKIT"), read("TARGETS"), read("FLAGS"))
+        else {
             return Ok(false);
         };
         if root != self.root_name() {
-            return Err(Error::ToolkitChanged { before: root, now: self.root_name() });
+            return Err(Error::ToolkitChanged {
+                before: root,
+                now: self.root_name(),
+            });
         }
-        self.targets = Targets { names: list(targets), reason: "hip-rt-sys was built for these".into() };
+        self.targets = Targets {
+            names: list(targets),
+            reason: "hip-rt-sys was built for these".into(),
+        };
         self.probed_flags = list(flags);
         Ok(true)
     }
@@ -92,13 +121,21 @@ impl Compiler {
     fn bequeath(&self) {
         if env::var_os("CARGO_MANIFEST_LINKS").is_some() {
             println!("cargo::metadata=toolkit={}", self.root_name());
-            println!("cargo::metadata=targets={}", self.targets.names.join(SEPARATOR));
-            println!("cargo::metadata=flags={}", self.probed_flags.join(SEPARATOR));
+            println!(
+                "cargo::metadata=targets={}",
+                self.targets.names.join(SEPARATOR)
+            );
+            println!(
+                "cargo::metadata=flags={}",
+                self.probed_flags.join(SEPARATOR)
+            );
         }
     }
 
     fn set_rpath(&self) {
-        let pass = |argument: &str| println!("cargo::rustc-link-arg=-Xlinker\ncargo::rustc-link-arg={argument}");
+        let pass = |argument: &str| {
+            println!("cargo::rustc-link-arg=-Xlinker\ncargo::rustc-link-arg={argument}")
+        };
         for folder in self.library_dirs() {
             pass(&format!("-rpath={}", folder.display()));
         }

@@ -55,7 +55,9 @@ impl Compiler {
         build.flag("-O3").flags(&self.probed_flags);
         match self.toolkit.platform() {
             Platform::Amd => amd::configure(build.compiler(&self.toolkit.compiler), self, options),
-            Platform::Nvidia => nvidia::configure(build.compiler(&self.toolkit.compiler), self, options),
+            Platform::Nvidia => {
+                nvidia::configure(build.compiler(&self.toolkit.compiler), self, options)
+            }
             Platform::Cpu => cpu::configure(build.flag("-fPIC")),
         }
         self.finish(build, options)
@@ -80,9 +82,15 @@ impl Compiler {
         }
         // `cc` puts the environment's flags after the last macro, which is the platform's.
         let last = format!("-D{}", platform.define());
-        let own = tool.args().split_inclusive(|argument| *argument == *last).next();
+        let own = tool
+            .args()
+            .split_inclusive(|argument| *argument == *last)
+            .next();
         // It also adds -Wall, which nvcc refuses.
-        let own = own.into_iter().flatten().filter(|argument| platform == Platform::Amd || *argument != "-Wall");
+        let own = own
+            .into_iter()
+            .flatten()
+            .filter(|argument| platform == Platform::Amd || *argument != "-Wall");
         let mut command = Command::new(tool.path());
         command.args(own).envs(tool.get_envs());
         Ok(command)
@@ -90,15 +98,32 @@ impl Compiler {
 
     fn unprobed(toolkit: Toolkit, scratch: &Path) -> Self {
         let mut base = cc::Build::new();
-        base.cpp(true).std("c++17").no_default_flags(true).inherit_rustflags(false);
-        base.out_dir(scratch).opt_level(3).debug(false).extra_warnings(false);
-        base.cargo_metadata(false).cargo_warnings(false).emit_rerun_if_env_changed(false);
+        base.cpp(true)
+            .std("c++17")
+            .no_default_flags(true)
+            .inherit_rustflags(false);
+        base.out_dir(scratch)
+            .opt_level(3)
+            .debug(false)
+            .extra_warnings(false);
+        base.cargo_metadata(false)
+            .cargo_warnings(false)
+            .emit_rerun_if_env_changed(false);
         if std::env::var_os("TARGET").is_none() || std::env::var_os("HOST").is_none() {
             let triple = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
             base.host(&triple).target(&triple);
         }
-        let targets = Targets { names: Vec::new(), reason: String::new() };
-        Self { toolkit, targets, probed_flags: Vec::new(), scratch: scratch.to_owned(), base }
+        let targets = Targets {
+            names: Vec::new(),
+            reason: String::new(),
+        };
+        Self {
+            toolkit,
+            targets,
+            probed_flags: Vec::new(),
+            scratch: scratch.to_owned(),
+            base,
+        }
     }
 
     fn probe(&mut self) -> Result<()> {
@@ -124,8 +149,15 @@ impl Compiler {
     fn finish(&self, mut build: cc::Build, options: &Options) -> cc::Build {
         // -I outranks the CPATH that another toolkit's module may have set. Naming /usr/include
         // would upset the order of the compiler's own folders.
-        let headers = self.toolkit.include_dirs.iter().filter(|folder| *folder != Path::new("/usr/include"));
-        build.includes(&options.includes).includes(headers).flags(&options.flags);
+        let headers = self
+            .toolkit
+            .include_dirs
+            .iter()
+            .filter(|folder| *folder != Path::new("/usr/include"));
+        build
+            .includes(&options.includes)
+            .includes(headers)
+            .flags(&options.flags);
         for (name, value) in &options.defines {
             build.define(name, value.as_deref());
         }

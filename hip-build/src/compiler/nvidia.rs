@@ -11,7 +11,12 @@ use crate::{Options, Result, Targets, nvidia_cards};
 const COMMON: [&str; 6] = ["sm_70", "sm_75", "sm_80", "sm_90", "sm_100", "sm_120"];
 
 /// The variables that change what nvcc does.
-pub(super) const VARIABLES: &[&str] = &["CUDAARCHS", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"];
+pub(super) const VARIABLES: &[&str] = &[
+    "CUDAARCHS",
+    "NVCC_CCBIN",
+    "NVCC_PREPEND_FLAGS",
+    "NVCC_APPEND_FLAGS",
+];
 
 /// Settles the flags and the targets, and proves that nvcc works with the host's compiler.
 pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
@@ -33,11 +38,17 @@ pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
 /// Turns CMake's `90` and `90-real` into `sm_90`.
 fn spell(entry: &str) -> String {
     let number = entry.trim_end_matches("-real").trim_end_matches("-virtual");
-    if number.starts_with(|c: char| c.is_ascii_digit()) { format!("sm_{number}") } else { entry.to_owned() }
+    if number.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("sm_{number}")
+    } else {
+        entry.to_owned()
+    }
 }
 
 pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Options) {
-    build.flags(["-x", "cu", "-Xcompiler", "-fPIC"]).define("__HIPCC__", None);
+    build
+        .flags(["-x", "cu", "-Xcompiler", "-fPIC"])
+        .define("__HIPCC__", None);
     // HIP lets device code call constexpr functions and take lambdas.
     build.flags(["--expt-relaxed-constexpr", "--extended-lambda"]);
     build.flags(architectures(&compiler.targets.names));
@@ -48,17 +59,28 @@ pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Op
 
 /// Machine code for each target, and PTX for the newest, which later cards compile on loading.
 fn architectures(targets: &[String]) -> Vec<String> {
-    let numbers = targets.iter().map(|target| target.trim_start_matches("sm_"));
-    let newest = numbers.clone().filter_map(|number| number.parse::<u32>().ok()).max();
+    let numbers = targets
+        .iter()
+        .map(|target| target.trim_start_matches("sm_"));
+    let newest = numbers
+        .clone()
+        .filter_map(|number| number.parse::<u32>().ok())
+        .max();
     let code = numbers.map(|number| format!("-gencode=arch=compute_{number},code=sm_{number}"));
     let ptx = newest.map(|number| format!("-gencode=arch=compute_{number},code=compute_{number}"));
     code.chain(ptx).collect()
 }
 
 /// Links the device code of relocatable `objects` into `output`, and lists what to archive.
-pub(super) fn link_device_code(compiler: &Compiler, objects: Vec<PathBuf>, output: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn link_device_code(
+    compiler: &Compiler,
+    objects: Vec<PathBuf>,
+    output: &Path,
+) -> Result<Vec<PathBuf>> {
     let mut command = Command::new(&compiler.toolkit.compiler);
-    command.args(["-dlink", "-Xcompiler", "-fPIC"]).args(&compiler.probed_flags);
+    command
+        .args(["-dlink", "-Xcompiler", "-fPIC"])
+        .args(&compiler.probed_flags);
     command.args(architectures(&compiler.targets.names));
     run(command.args(&objects).arg("-o").arg(output))?;
     Ok([objects, vec![output.to_owned()]].concat())

@@ -80,10 +80,14 @@ impl Toolkit {
     }
 
     fn find_in(env: Environment) -> Result<Self> {
-        let named = env.get("HIP_PLATFORM").map(|name| name.to_string_lossy().parse());
+        let named = env
+            .get("HIP_PLATFORM")
+            .map(|name| name.to_string_lossy().parse());
         let mut toolkit = match named.transpose()? {
             Some(Platform::Amd) => amd::find(&env)?.ok_or(Error::NoToolkit(Platform::Amd))?,
-            Some(Platform::Nvidia) => cuda::find(&env)?.ok_or(Error::NoToolkit(Platform::Nvidia))?,
+            Some(Platform::Nvidia) => {
+                cuda::find(&env)?.ok_or(Error::NoToolkit(Platform::Nvidia))?
+            }
             Some(Platform::Cpu) => Self::cpu(&env, false),
             None => match amd::find(&env)? {
                 Some(toolkit) => toolkit,
@@ -95,7 +99,11 @@ impl Toolkit {
     }
 
     fn cpu(env: &Environment, by_default: bool) -> Self {
-        let reason = if by_default { "no DTK, ROCm or CUDA toolkit was found" } else { "HIP_PLATFORM is cpu" };
+        let reason = if by_default {
+            "no DTK, ROCm or CUDA toolkit was found"
+        } else {
+            "HIP_PLATFORM is cpu"
+        };
         Self {
             kind: Kind::None,
             root: None,
