@@ -61,6 +61,15 @@ pub enum Error {
         output: String,
     },
 
+    /// A declaration file is not valid.
+    #[error("{place}: {message}")]
+    Declaration {
+        /// The file, line and column.
+        place: String,
+        /// What is wrong there.
+        message: String,
+    },
+
     /// A program ran and failed.
     #[error("{} failed ({status}):\n{output}\nThe command was: {command}", program.display())]
     Failed {

@@ -3,6 +3,7 @@
 mod cards;
 mod compiler;
 mod error;
+mod kernels;
 mod options;
 mod platform;
 mod process;
@@ -13,6 +14,7 @@ mod util;
 pub use cards::{amd_cards, nvidia_cards};
 pub use compiler::{Compiler, docs_only, link};
 pub use error::{Error, Result};
+pub use kernels::Kernels;
 pub use options::Options;
 pub use platform::Platform;
 pub use process::{Printed, run};

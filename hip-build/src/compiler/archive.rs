@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::stamp::Stamp;
 use super::{Compiler, amd, nvidia};
 use crate::process::run;
 use crate::{Error, Options, Platform, Result};
@@ -18,6 +19,16 @@ impl Compiler {
         sources: &[PathBuf],
         options: &Options,
     ) -> Result<()> {
+        self.link(&self.kernel_archive(name, sources, options)?)
+    }
+
+    /// Builds the archive of [`Compiler::compile_kernels`], and leaves the linking to the caller.
+    pub(crate) fn kernel_archive(
+        &self,
+        name: &str,
+        sources: &[PathBuf],
+        options: &Options,
+    ) -> Result<PathBuf> {
         let objects = self.objects(name, sources, || self.kernel_command(options))?;
         let linked = self.scratch.join(format!("{name}-device.o"));
         let objects = match self.toolkit.platform() {
@@ -32,10 +43,8 @@ impl Compiler {
 
     /// Does for plain C++ what [`Compiler::compile_kernels`] does for kernels.
     pub fn compile_host(&self, name: &str, sources: &[PathBuf], options: &Options) -> Result<()> {
-        self.archive(
-            name,
-            &self.objects(name, sources, || self.host_command(options))?,
-        )
+        let objects = self.objects(name, sources, || self.host_command(options))?;
+        self.link(&self.archive(name, &objects)?)
     }
 
     fn objects(
@@ -47,16 +56,7 @@ impl Compiler {
         let numbered: Vec<_> = sources.iter().enumerate().collect();
         let outcomes = crate::in_parallel(&numbered, |&(number, source)| {
             let object = self.scratch.join(format!("{name}-{number}.o"));
-            let rule = object.with_extension("d");
-            let mut command = command()?;
-            command
-                .args(["-MD", "-MF"])
-                .arg(&rule)
-                .arg("-c")
-                .arg(source)
-                .arg("-o")
-                .arg(&object);
-            for line in run(&mut command)?.stderr.lines() {
+            for line in self.object(source, &object, &command)?.lines() {
                 println!("cargo::warning={line}");
             }
             Ok(object)
@@ -66,6 +66,37 @@ impl Compiler {
         Ok(objects)
     }
 
+    /// Compiles `source` unless `object` is up to date, and returns the compiler's warnings.
+    fn object(
+        &self,
+        source: &Path,
+        object: &Path,
+        command: impl Fn() -> Result<Command>,
+    ) -> Result<String> {
+        let rule = object.with_extension("d");
+        let inputs = || {
+            let program = self
+                .toolkit
+                .root
+                .as_ref()
+                .map(|_| self.toolkit.compiler.clone());
+            read_rule(&rule).map(|files| [files, Vec::from_iter(program)].concat())
+        };
+        let mut command = command()?;
+        command.args(["-MD", "-MF"]).arg(&rule);
+        let variables = self.variables().into_iter().chain(["PATH"]);
+        let values: Vec<_> = variables.map(std::env::var_os).collect();
+        let stamp = Stamp::new(object, format!("{command:?} {source:?} {values:?}"));
+        let earlier = inputs().ok().and_then(|inputs| stamp.unchanged(&inputs));
+        if let Some(warnings) = earlier.filter(|_| object.is_file()) {
+            return Ok(warnings);
+        }
+        let start = stamp.begin()?;
+        let warnings = run(command.arg("-c").arg(source).arg("-o").arg(object))?.stderr;
+        stamp.finish(start, &inputs()?, &warnings)?;
+        Ok(warnings)
+    }
+
     /// Tells Cargo to watch the files in the make rules that a compiler's `-MD` wrote.
     pub(crate) fn watch_prerequisites(
         &self,
@@ -73,8 +104,7 @@ impl Compiler {
     ) -> Result<()> {
         let mut files = BTreeSet::new();
         for rule in rules {
-            let rule = std::fs::read(&rule).map_err(Error::io(&rule))?;
-            files.extend(prerequisites(&String::from_utf8_lossy(&rule)));
+            files.extend(read_rule(&rule)?);
         }
         for file in files {
             let Ok(real) = file.canonicalize() else {
@@ -92,14 +122,22 @@ impl Compiler {
         Ok(())
     }
 
-    fn archive(&self, name: &str, objects: &[PathBuf]) -> Result<()> {
+    fn archive(&self, name: &str, objects: &[PathBuf]) -> Result<PathBuf> {
+        Ok(self.base.try_create_archive(name, objects)?)
+    }
+
+    fn link(&self, archive: &Path) -> Result<()> {
         let mut build = self.base.clone();
-        let archive = build.try_create_archive(name, objects)?;
         Ok(cc::try_emit_link_directives(
             build.cargo_metadata(true),
             archive,
         )?)
     }
+}
+
+fn read_rule(rule: &Path) -> Result<Vec<PathBuf>> {
+    let text = std::fs::read(rule).map_err(Error::io(rule))?;
+    Ok(prerequisites(&String::from_utf8_lossy(&text)))
 }
 
 /// Cargo would list these hundreds of files above each compile error.

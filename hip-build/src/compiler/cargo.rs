@@ -59,13 +59,18 @@ impl Compiler {
             .filter(move |_| !system)
     }
 
-    fn watch_settings(&self) {
+    /// The environment variables that affect a compilation.
+    pub(super) fn variables(&self) -> Vec<&str> {
         let variables = match self.toolkit.platform() {
             Platform::Amd => amd::VARIABLES,
             Platform::Nvidia => nvidia::VARIABLES,
             Platform::Cpu => &[],
         };
-        for name in [&self.toolkit.variables, HOST_VARIABLES, variables].concat() {
+        [&self.toolkit.variables, HOST_VARIABLES, variables].concat()
+    }
+
+    fn watch_settings(&self) {
+        for name in self.variables() {
             println!("cargo::rerun-if-env-changed={name}");
         }
         if self.toolkit.root.is_some() {

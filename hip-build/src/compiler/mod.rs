@@ -3,6 +3,7 @@ mod archive;
 mod cargo;
 mod cpu;
 mod nvidia;
+mod stamp;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

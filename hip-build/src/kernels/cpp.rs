@@ -1,0 +1,267 @@
+//! Writes the C++ unit: the user's source, assertions about it, and the exported handles.
+
+use std::fmt::Display;
+
+use super::Linkage;
+use super::declarations::{Argument, Constant, Declarations, Instance, Kernel, Symbol, angled};
+use super::types::{Struct, Type};
+
+// In ROCm 5, `__half2` has no members by which to recognise it as a vector.
+const F16: &str = r"#include <hip/hip_fp16.h>
+namespace hip_build {
+template <> struct matching<rust_array<::__half, 2>, ::__half2> : std::true_type {};
+#ifdef __HIP_PLATFORM_AMD__
+template <> struct matching<::__half, _Float16> : std::true_type {};
+#endif
+}
+";
+
+// ROCm has two bfloat16 types. The header of the newer one is missing from old releases and
+// cannot be included twice in one program in others, so the type is only declared.
+const BF16: &str = r"#include <hip/hip_bfloat16.h>
+#ifdef __HIP_PLATFORM_AMD__
+struct __hip_bfloat16;
+#else
+#include <hip/hip_bf16.h>
+#endif
+namespace hip_build {
+template <> struct matching<::hip_bfloat16, ::__hip_bfloat16> : std::true_type {};
+}
+";
+
+/// `source` is the operand of an `#include`, and `declaration_file` is where errors point.
+pub fn generate(
+    all: &Declarations,
+    source: &str,
+    declaration_file: &str,
+    linkage: &Linkage,
+) -> String {
+    let mut unit = Unit {
+        code: format!("{}\n#include {source}\n\n", include_str!("check.hpp")),
+        declaration_file: literal(declaration_file),
+    };
+    for half in &all.halves {
+        unit.code += if half.rust == "f16" { F16 } else { BF16 };
+    }
+    for constant in &all.constants {
+        unit.constant(constant);
+    }
+    for (index, declared) in all.structs.iter().enumerate() {
+        unit.structure(declared, index);
+    }
+    for (index, symbol) in all.symbols.iter().enumerate() {
+        unit.symbol(symbol, &linkage.symbol(index));
+    }
+    for (index, kernel) in all.kernels.iter().enumerate() {
+        for (number, instance) in kernel.instances.iter().enumerate() {
+            unit.kernel(kernel, instance, &linkage.kernel(index, number));
+        }
+    }
+    unit.code
+}
+
+struct Unit {
+    code: String,
+    declaration_file: String,
+}
+
+impl Unit {
+    /// Adds a line of code whose errors the compiler reports at `line` of the declaration file.
+    fn add(&mut self, line: usize, code: impl Display) {
+        self.code += &format!("#line {line} {}\n{code}\n", self.declaration_file);
+    }
+
+    fn assert(&mut self, line: usize, condition: impl Display, message: impl Display) {
+        let message = literal(&message.to_string());
+        self.add(line, format_args!("static_assert({condition}, {message});"));
+    }
+
+    fn export(&mut self, line: usize, name: &str, address: &str) {
+        self.add(
+            line,
+            format_args!("extern \"C\" const void* {name}() {{ return (const void*){address}; }}"),
+        );
+    }
+
+    fn constant(&mut self, Constant { item, value, .. }: &Constant) {
+        let cpp = &item.cpp;
+        self.assert(
+            item.line,
+            format_args!("::hip_build::integer_equals({cpp}, {})", integer(*value)),
+            format_args!(
+                "constant `{}` is {value} in Rust, but not in C++",
+                item.name
+            ),
+        );
+    }
+
+    fn structure(&mut self, declared: &Struct, index: usize) {
+        let Struct {
+            item,
+            fields,
+            size,
+            align,
+            ..
+        } = declared;
+        let (name, line) = (&item.name, item.line);
+        // `offsetof` is a macro, so it cannot take the commas of a template's name.
+        let alias = format!("hip_build_struct_{index}");
+        self.add(line, format_args!("using {alias} = {};", item.cpp));
+        for field in fields {
+            let (member, field_name, offset) = (&field.item.cpp, &field.item.name, field.offset);
+            self.assert(
+                field.item.line,
+                format_args!(
+                    "::hip_build::type_matches<{}, decltype({alias}::{member})>",
+                    spelled(&field.ty)
+                ),
+                format_args!(
+                    "struct `{name}`: field `{field_name}: {}` has another type in C++",
+                    field.ty
+                ),
+            );
+            self.assert(
+                field.item.line,
+                format_args!("offsetof({alias}, {member}) == {offset}"),
+                format_args!(
+                    "struct `{name}`: field `{field_name}` is at byte {offset} in Rust, but not in C++"
+                ),
+            );
+        }
+        self.assert(
+            line,
+            format_args!("sizeof({alias}) == {size}"),
+            format_args!("struct `{name}` takes {size} bytes in Rust, but not in C++"),
+        );
+        self.assert(
+            line,
+            format_args!("alignof({alias}) == {align}"),
+            format_args!("struct `{name}` is aligned to {align} bytes in Rust, but not in C++"),
+        );
+        if declared.has_padding() {
+            // A C++ member that lies in Rust's padding changes no size or offset, but it does
+            // let the aggregate take one more initialiser.
+            let one_more = "{},".repeat(fields.len() + 1);
+            self.add(
+                line,
+                format_args!(
+                    "template <class, class = void> struct {alias}_longer : std::false_type {{}}; \
+                     template <class hip_build_type> struct {alias}_longer<hip_build_type, \
+                     std::void_t<decltype(hip_build_type{{{one_more}}})>> \
+                     : std::is_aggregate<hip_build_type> {{}};"
+                ),
+            );
+            self.assert(
+                line,
+                format_args!("!{alias}_longer<{alias}>::value"),
+                format_args!("struct `{name}` has more fields in C++ than in Rust"),
+            );
+        }
+    }
+
+    fn symbol(&mut self, Symbol { item, ty }: &Symbol, exported: &str) {
+        let (name, cpp) = (&item.name, &item.cpp);
+        self.assert(
+            item.line,
+            format_args!(
+                "::hip_build::type_matches<{}, decltype({cpp})>",
+                spelled(ty)
+            ),
+            format_args!("symbol `{name}: {ty}` has another type or length in C++"),
+        );
+        self.assert(
+            item.line,
+            format_args!("!std::is_const<decltype({cpp})>::value"),
+            format_args!("symbol `{name}` is const in C++, but Rust can write to a symbol"),
+        );
+        self.export(item.line, exported, &format!("&{cpp}"));
+    }
+
+    fn kernel(&mut self, kernel: &Kernel, instance: &Instance, exported: &str) {
+        let (name, line) = (instance.name(kernel), kernel.item.line);
+        let arguments = angled(instance.arguments.iter().map(|argument| match argument {
+            Argument::Type(ty) => spelled(ty),
+            Argument::Integer(value) => integer(*value),
+            Argument::Bool(value) => value.to_string(),
+        }));
+        let function = format!("{}{arguments}", kernel.item.cpp);
+        let list = format!("{exported}_parameters");
+        self.add(
+            line,
+            format_args!("using {list} = decltype(::hip_build::parameters_of({function}));"),
+        );
+        let count = instance.parameters.len();
+        self.assert(
+            line,
+            format_args!("{list}::parameter_count <= {count}"),
+            format_args!(
+                "kernel `{name}`: parameter {} is missing in Rust",
+                count + 1
+            ),
+        );
+        for (index, parameter) in instance.parameters.iter().enumerate() {
+            let subject = format!("kernel `{name}`: parameter {} (`{parameter}`)", index + 1);
+            self.assert(
+                parameter.line,
+                format_args!("{list}::parameter_count > {index}"),
+                format_args!("{subject} is missing in C++"),
+            );
+            let received = parameter.received();
+            let difference = match received {
+                Type::Pointer { .. } => "type or constness",
+                _ => "type",
+            };
+            self.assert(
+                parameter.line,
+                format_args!(
+                    "::hip_build::parameter_matches<{}, {list}, {index}>",
+                    spelled(&received)
+                ),
+                format_args!("{subject} has another {difference} in C++"),
+            );
+        }
+        self.export(
+            line,
+            exported,
+            &format!("static_cast<{list}::kernel_pointer>({function})"),
+        );
+    }
+}
+
+/// A Rust type in the terms of `check.hpp`.
+fn spelled(ty: &Type) -> String {
+    match ty {
+        Type::Scalar(scalar) => scalar.cpp.to_owned(),
+        Type::Struct(declared) => declared.item.cpp.clone(),
+        Type::Generic(name) => name.clone(),
+        Type::Array(element, len) => {
+            format!("::hip_build::rust_array<{}, {len}>", spelled(element))
+        }
+        Type::Pointer { mutable, pointee } => format!(
+            "::hip_build::rust_{}_pointer<{}>",
+            if *mutable { "mut" } else { "const" },
+            pointee
+                .as_deref()
+                .map_or_else(|| "void".to_owned(), spelled),
+        ),
+    }
+}
+
+/// C++ has no negative literals, and no signed ones from 2^63 on.
+fn integer(value: i128) -> String {
+    match i64::try_from(value) {
+        Ok(i64::MIN) => "INT64_MIN".to_owned(),
+        Ok(_) => value.to_string(),
+        Err(_) => format!("{value}u"),
+    }
+}
+
+/// A string literal that holds exactly `text`.
+fn literal(text: &str) -> String {
+    let escape = |character: char| match character {
+        '"' | '\\' | '?' => format!("\\{character}"),
+        _ if character.is_ascii_control() => format!("\\{:03o}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
