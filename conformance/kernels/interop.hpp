@@ -1,0 +1,5 @@
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+__global__ void add_slowly(int* values, int amount, size_t n);

@@ -1,0 +1,68 @@
+// The device's math library, and its integer and conversion intrinsics.
+
+#include <hip/hip_runtime.h>
+
+constexpr int FUNCTIONS = 22;
+
+template <typename T>
+__global__ void overloaded(const T* arguments, T (*out)[FUNCTIONS]) {
+  const T x = arguments[threadIdx.x], y = 1.25;
+  const T results[FUNCTIONS] = {
+      sqrt(x),     T(rsqrt(x)), cbrt(x),    exp(x),       exp2(x),    log(x),    log2(x),
+      log10(x),    log1p(x),    sin(x),     cos(x),       tanh(x),    atan2(x, y), pow(x, y),
+      hypot(x, y), fmod(x, y),  floor(x),   ceil(x),      fabs(-x),   min(x, y), max(x, y),
+      fma(x, y, x)};
+  for (int i = 0; i < FUNCTIONS; ++i) out[threadIdx.x][i] = results[i];
+}
+
+__global__ void suffixed(const float* arguments, float (*out)[FUNCTIONS]) {
+  const float x = arguments[threadIdx.x], y = 1.25f;
+  float sine, cosine;
+  sincosf(x, &sine, &cosine);
+  const float results[FUNCTIONS] = {
+      sqrtf(x),     rsqrtf(x),   cbrtf(x),  expf(x),  exp2f(x),  logf(x),      log2f(x),
+      log10f(x),    log1pf(x),   sine,      cosine,   tanhf(x),  atan2f(x, y), powf(x, y),
+      hypotf(x, y), fmodf(x, y), floorf(x), ceilf(x), fabsf(-x), fminf(x, y),  fmaxf(x, y),
+      fmaf(x, y, x)};
+  for (int i = 0; i < FUNCTIONS; ++i) out[threadIdx.x][i] = results[i];
+}
+
+__global__ void approximate(const float* arguments, float (*out)[6]) {
+  const float x = arguments[threadIdx.x];
+  float* row = out[threadIdx.x];
+  row[0] = __expf(x);
+  row[1] = __logf(x);
+  row[2] = __sinf(x);
+  row[3] = __cosf(x);
+  row[4] = __powf(x, 1.25f);
+  row[5] = __fdividef(x, 1.25f);
+}
+
+__global__ void bits(const unsigned long long* arguments, unsigned long long (*out)[10]) {
+  const unsigned long long wide = arguments[threadIdx.x];
+  const unsigned narrow = wide;
+  unsigned long long* row = out[threadIdx.x];
+  row[0] = __popc(narrow);
+  row[1] = __popcll(wide);
+  row[2] = __clz(narrow);
+  row[3] = __clzll(wide);
+  row[4] = __ffs(int(narrow));
+  row[5] = __ffsll(static_cast<long long>(wide));
+  row[6] = __brev(narrow);
+  row[7] = __brevll(wide);
+  row[8] = __umulhi(narrow, narrow);
+  row[9] = __umul64hi(wide, wide);
+}
+
+__global__ void conversions(const float* arguments, int (*out)[8]) {
+  const float x = arguments[threadIdx.x];
+  int* row = out[threadIdx.x];
+  row[0] = __float_as_int(x);
+  row[1] = __float_as_int(-__int_as_float(row[0]));
+  row[2] = __float2int_rn(x);
+  row[3] = __float2int_rz(x);
+  row[4] = __float2int_rd(x);
+  row[5] = __float2int_ru(x);
+  row[6] = __float_as_int(__saturatef(x));
+  row[7] = isnan(sqrtf(x));
+}

@@ -1,0 +1,14 @@
+const FUNCTIONS: usize = 22;
+
+/// Applies each function of the math library to each argument, by its overloaded name.
+#[instances(<f32>, <f64>)]
+fn overloaded<T>(arguments: &[T], out: &mut [[T; FUNCTIONS]]);
+
+/// The same by the names that end in `f`.
+fn suffixed(arguments: &[f32], out: &mut [[f32; FUNCTIONS]]);
+
+/// The fast, less exact `__expf`, `__logf`, `__sinf`, `__cosf`, `__powf` and `__fdividef`.
+fn approximate(arguments: &[f32], out: &mut [[f32; 6]]);
+
+fn bits(arguments: &[u64], out: &mut [[u64; 10]]);
+fn conversions(arguments: &[f32], out: &mut [[i32; 8]]);

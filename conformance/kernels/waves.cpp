@@ -1,0 +1,43 @@
+// Shuffles, ballots and votes, at whatever width the device's waves have.
+
+#include <hip/hip_runtime.h>
+
+struct Shuffled {
+  int from_lane, up, down, butterfly;
+};
+
+struct Votes {
+  unsigned long long ballot;
+  int any, all;
+};
+
+__global__ void wave_width(int* out) { *out = warpSize; }
+
+__global__ void shuffle(int step, int width, Shuffled* out) {
+  const int value = 1000 + threadIdx.x;
+  if (width == 0) {
+    out[threadIdx.x] = {__shfl(value, step), __shfl_up(value, step), __shfl_down(value, step),
+                        __shfl_xor(value, step)};
+  } else {
+    out[threadIdx.x] = {__shfl(value, step, width), __shfl_up(value, step, width),
+                        __shfl_down(value, step, width), __shfl_xor(value, step, width)};
+  }
+}
+
+template <typename T>
+__global__ void wave_sums(T* values) {
+  const unsigned i = threadIdx.y * blockDim.x + threadIdx.x;
+  T sum = values[i];
+  for (int distance = warpSize / 2; distance > 0; distance /= 2) sum += __shfl_xor(sum, distance);
+  values[i] = sum;
+}
+
+__global__ void vote(const int* flags, Votes* out) {
+  const int flag = flags[threadIdx.x];
+  out[threadIdx.x] = {__ballot(flag), __any(flag) != 0, __all(flag) != 0};
+}
+
+__global__ void vote_after_return(unsigned n, unsigned long long* out) {
+  if (threadIdx.x >= n) return;
+  out[threadIdx.x] = __ballot(1);
+}

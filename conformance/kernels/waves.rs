@@ -1,0 +1,29 @@
+/// What one lane got from each shuffle of `1000 + threadIdx.x`.
+#[repr(C)]
+struct Shuffled {
+    from_lane: i32,
+    up: i32,
+    down: i32,
+    butterfly: i32,
+}
+
+#[repr(C)]
+struct Votes {
+    ballot: u64,
+    any: i32,
+    all: i32,
+}
+
+fn wave_width(out: &mut [i32]);
+
+/// A `width` of 0 leaves that argument of the shuffles out.
+fn shuffle(step: i32, width: i32, out: &mut [Shuffled]);
+
+/// Gives every lane the sum over its wave.
+#[instances(<u32>, <i64>, <f32>, <f64>)]
+fn wave_sums<T>(values: &mut [T]);
+
+fn vote(flags: &[i32], out: &mut [Votes]);
+
+/// Only the threads below `n` stay for the ballot.
+fn vote_after_return(n: u32, out: &mut [u64]);

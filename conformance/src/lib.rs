@@ -1,0 +1,29 @@
+//! What the suite's test programs share. The cases are in `tests/`, their kernels in `kernels/`.
+
+use std::process::{Command, Output};
+use std::{env, thread};
+
+/// Marks the child process of [`in_child`].
+const CHILD: &str = "HIP_CONFORMANCE_CHILD";
+
+/// Runs `body` in a process of its own, for a case that prints from the device or ruins it.
+///
+/// The child runs the calling test again, and exits with status 0 if `body` returns. So call this
+/// once in a test, before anything else.
+pub fn in_child(body: impl FnOnce()) -> Output {
+    if env::var_os(CHILD).is_some() {
+        // Ends the line on which the test harness has printed the test's name.
+        println!();
+        body();
+        std::process::exit(0);
+    }
+    let thread = thread::current();
+    let test = thread.name().filter(|name| *name != "main");
+    let test = test.expect("the test harness names each test's thread after the test");
+    let program = env::current_exe().expect("the test program has a path");
+    let mut child = Command::new(program);
+    child
+        .args(["--exact", test, "--include-ignored", "--nocapture"])
+        .env(CHILD, "1");
+    child.output().expect("the test program can start itself")
+}
