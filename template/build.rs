@@ -1,0 +1,3 @@
+fn main() {
+    hip_build::Kernels::new("kernels/saxpy.rs").compile();
+}
