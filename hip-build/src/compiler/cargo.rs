@@ -137,17 +137,24 @@ impl Compiler {
         }
     }
 
-    fn set_rpath(&self) {
-        let pass = |argument: &str| {
-            println!("cargo::rustc-link-arg=-Xlinker\ncargo::rustc-link-arg={argument}")
-        };
-        for folder in self.library_dirs() {
-            pass(&format!("-rpath={}", folder.display()));
-        }
+    /// The arguments for the linking compiler that let a binary find the toolkit's libraries.
+    pub fn rpath_arguments(&self) -> Vec<String> {
+        let folders = self.library_dirs();
+        let mut options: Vec<_> = folders
+            .map(|folder| format!("-rpath={}", folder.display()))
+            .collect();
         // DT_RPATH, unlike DT_RUNPATH, also serves the libraries that the runtime loads, and
         // outranks an LD_LIBRARY_PATH that names a toolkit with another ABI.
-        if self.library_dirs().next().is_some() {
-            pass("--disable-new-dtags");
+        if !options.is_empty() {
+            options.push("--disable-new-dtags".to_owned());
+        }
+        let pass = |option| ["-Xlinker".to_owned(), option];
+        options.into_iter().flat_map(pass).collect()
+    }
+
+    fn set_rpath(&self) {
+        for argument in self.rpath_arguments() {
+            println!("cargo::rustc-link-arg={argument}");
         }
     }
 }

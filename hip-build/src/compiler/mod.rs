@@ -162,6 +162,10 @@ impl Compiler {
         for (name, value) in &options.defines {
             build.define(name, value.as_deref());
         }
+        if self.toolkit.platform() == Platform::Nvidia {
+            // CUDA 13 deprecates double4 and its kin, and HIP does not.
+            build.define("__NV_NO_VECTOR_DEPRECATION_DIAG", None);
+        }
         build.define(self.toolkit.platform().define(), None);
         build
     }
