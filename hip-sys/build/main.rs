@@ -55,6 +55,10 @@ fn build() -> Result<()> {
         }
         Platform::Nvidia => {
             sources.extend(nvidia_layer()?);
+            // The layer embeds these headers for NVRTC, which the compiler does not report.
+            for folder in &toolkit.include_dirs[..2] {
+                println!("cargo::rerun-if-changed={}", folder.display());
+            }
             let folder = format!("R\"hip({})hip\"", toolkit.library_dirs[0].display());
             options
                 .defines

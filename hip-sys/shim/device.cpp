@@ -45,6 +45,8 @@ size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
 }  // namespace
 
+int hipShimHeaderVersion(void) { return HIP_VERSION; }
+
 hipError_t hipShimGetDeviceInfo(hipShimDeviceInfo* info, int device) {
   hipDeviceProp_t from{};
   const hipError_t status = hipGetDeviceProperties(&from, device);

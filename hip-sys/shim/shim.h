@@ -45,6 +45,9 @@ typedef struct hipShimPointerInfo {
   int device;  // -1 for pageable memory
 } hipShimPointerInfo;
 
+// HIP_VERSION of the headers. Unlike hipRuntimeGetVersion, it does not start the runtime.
+int hipShimHeaderVersion(void);
+
 hipError_t hipShimGetDeviceInfo(hipShimDeviceInfo* info, int device);
 hipError_t hipShimGetPointerInfo(hipShimPointerInfo* info, const void* pointer);
 

@@ -438,6 +438,7 @@ unsafe extern "C" {
     pub fn hiprtcGetProgramLogSize(prog: hiprtcProgram, logSizeRet: *mut usize) -> hiprtcResult;
     pub fn hiprtcGetCode(prog: hiprtcProgram, code: *mut libc::c_char) -> hiprtcResult;
     pub fn hiprtcGetCodeSize(prog: hiprtcProgram, codeSizeRet: *mut usize) -> hiprtcResult;
+    pub fn hipShimHeaderVersion() -> libc::c_int;
     pub fn hipShimGetDeviceInfo(info: *mut hipShimDeviceInfo, device: libc::c_int) -> hipError_t;
     pub fn hipShimGetPointerInfo(
         info: *mut hipShimPointerInfo,

@@ -6,14 +6,18 @@
 //! [`hipError_t::hipErrorNotSupported`].
 //!
 //! Feature `bindgen` adds the rest of the installed headers' API, and needs libclang.
-#![no_std]
 
 #[cfg(platform = "cpu")]
 extern crate hip_cpu;
 
 #[allow(missing_docs, nonstandard_style, clippy::undocumented_unsafe_blocks)]
 mod bindings;
+mod guard;
+mod targets;
+
 pub use bindings::*;
+pub use guard::card_without_code;
+pub use targets::has_code_for;
 
 #[cfg(feature = "bindgen")]
 #[allow(warnings, clippy::all, clippy::undocumented_unsafe_blocks)]

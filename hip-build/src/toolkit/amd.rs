@@ -37,6 +37,17 @@ pub(super) fn find(env: &Environment) -> Result<Option<Toolkit>> {
     open(env, root, reason, Some(first)).map(Some)
 }
 
+/// The DTK that holds the imitation of CUDA in `cuda`.
+pub(super) fn around_imitation(env: &Environment, cuda: &Path) -> Result<Toolkit> {
+    let root = cuda.ancestors().find(|root| is_dtk(root)).unwrap_or(cuda);
+    open(
+        env,
+        root.to_owned(),
+        "its imitation of CUDA was found".into(),
+        None,
+    )
+}
+
 pub(super) fn is_dtk(root: &Path) -> bool {
     let marks = [
         ".dtk_version",

@@ -2,6 +2,8 @@ mod amd;
 mod candidate;
 mod cuda;
 mod environment;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -91,7 +93,10 @@ impl Toolkit {
             Some(Platform::Cpu) => Self::cpu(&env, false),
             None => match amd::find(&env)? {
                 Some(toolkit) => toolkit,
-                None => cuda::find(&env)?.unwrap_or_else(|| Self::cpu(&env, true)),
+                None => match cuda::find(&env) {
+                    Err(Error::ImitationCuda(root)) => amd::around_imitation(&env, &root)?,
+                    found => found?.unwrap_or_else(|| Self::cpu(&env, true)),
+                },
             },
         };
         toolkit.variables = crate::unique(env.consulted());
