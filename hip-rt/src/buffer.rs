@@ -39,7 +39,10 @@ derefs_to_array!(mut [T, const D: usize] Buffer<T, D>, D, owned.region);
 
 impl<T, const D: usize> Buffer<T, D> {
     pub(crate) fn new(allocation: Arc<Allocation>) -> Self {
-        Self { owned: Owned::new(allocation), element: PhantomData }
+        Self {
+            owned: Owned::new(allocation),
+            element: PhantomData,
+        }
     }
 
     /// Frees a new buffer's block, where the cache would take its contents on trust.
@@ -60,8 +63,10 @@ impl<T, const D: usize> Buffer<T, D> {
         allocation.stream.device().must_be(stream.device())?;
         // The whole allocation moves, with the gaps of a matrix.
         let whole = region.with(allocation.span);
-        let sides =
-            [(whole.stream(), [whole.used(Access::Write)]), (stream, [whole.used(Access::Arrive)])];
+        let sides = [
+            (whole.stream(), [whole.used(Access::Write)]),
+            (stream, [whole.used(Access::Arrive)]),
+        ];
         Stream::submit_pair(sides, |old, new| new.follow(old))?;
         let held = Cause::InUse("a graph holds the buffer, so it cannot move; drop the graph");
         Arc::get_mut(allocation).ok_or(held)?.stream = stream.clone();
@@ -94,9 +99,19 @@ impl Stream {
         let step = ROW_ALIGNMENT >> size_of::<T>().trailing_zeros().min(ROW_ALIGNMENT.ilog2());
         let pitch = cols.checked_next_multiple_of(step).ok_or(Cause::TooLarge)?;
         let (width, pitch_bytes) = (bytes_of::<T>(cols)?, bytes_of::<T>(pitch)?);
-        let mut owned = self.zeros::<T>(rows.checked_mul(pitch).ok_or(Cause::TooLarge)?)?.owned;
-        owned.region.span = Span { width, rows, pitch: pitch_bytes, ..owned.region.span };
-        Ok(Buffer { owned, element: PhantomData })
+        let mut owned = self
+            .zeros::<T>(rows.checked_mul(pitch).ok_or(Cause::TooLarge)?)?
+            .owned;
+        owned.region.span = Span {
+            width,
+            rows,
+            pitch: pitch_bytes,
+            ..owned.region.span
+        };
+        Ok(Buffer {
+            owned,
+            element: PhantomData,
+        })
     }
 
     /// A new buffer with unspecified contents. If the cache has a block for it, this makes no call
@@ -124,23 +139,34 @@ impl Stream {
     fn allocate<T>(&self, len: usize, counters: bool) -> Step<Buffer<T>> {
         let (bytes, device) = (bytes_of::<T>(len)?, self.device());
         if bytes == 0 {
-            return Ok(Buffer::new(Allocation::new(self, ptr::null_mut(), 0, Storage::Device(None))));
+            return Ok(Buffer::new(Allocation::new(
+                self,
+                ptr::null_mut(),
+                0,
+                Storage::Device(None),
+            )));
         }
         let cached = device.0.cache.take(bytes, counters, self.place());
         let fresh = cached.is_none();
         let block = cached.map_or_else(|| Block::new(device, bytes, counters), Ok)?;
-        let buffer =
-            Buffer::new(Allocation::new(self, block.address, bytes, Storage::Device(Some(block))));
+        let buffer = Buffer::new(Allocation::new(
+            self,
+            block.address,
+            bytes,
+            Storage::Device(Some(block)),
+        ));
 
         let region = buffer.region();
         let mut queue = lock(&self.0.queue);
         // A captured fill runs only on replay, and the buffer can be read before that.
         if queue.capture.is_some() || (counters && fresh) {
             let Track { lanes, forks } = &mut queue.live;
-            let zeroed = forks.admit(lanes, [region.used(Access::Write)]).and_then(|lane| {
-                // SAFETY: the block is ours, and this stream's order covers its earlier uses.
-                device.run(|| unsafe { copy::fill(lane.handle, region.into(), &[0]) })
-            });
+            let zeroed = forks
+                .admit(lanes, [region.used(Access::Write)])
+                .and_then(|lane| {
+                    // SAFETY: the block is ours, and this stream's order covers its earlier uses.
+                    device.run(|| unsafe { copy::fill(lane.handle, region.into(), &[0]) })
+                });
             if let Err(cause) = zeroed {
                 drop(queue);
                 buffer.discard();

@@ -56,10 +56,20 @@ impl Device {
     #[track_caller]
     pub fn count() -> Result<usize> {
         announce_cpu();
+        // HIP 5 would abort in the first call.
+        if let Some(arch) = hip_sys::card_without_code() {
+            return Err(Cause::NoCode {
+                card: properties::target(arch).to_owned(),
+            }
+            .into());
+        }
         let mut count = 0;
         // SAFETY: `count` is writable.
         match unsafe { call!(hipGetDeviceCount(&mut count)) } {
-            Err(Cause::Call { status: Status(hipError_t::hipErrorNoDevice), .. }) => Ok(0),
+            Err(Cause::Call {
+                status: Status(hipError_t::hipErrorNoDevice),
+                ..
+            }) => Ok(0),
             counted => Ok(counted.map(|()| properties::count(count))?),
         }
     }
@@ -115,7 +125,11 @@ impl Device {
         let (mut free, mut total) = (0, 0);
         // SAFETY: both are writable.
         unsafe { call!(hipMemGetInfo(&mut free, &mut total)) }?;
-        Ok(MemoryInfo { free, cached: self.0.cache.bytes(), total })
+        Ok(MemoryInfo {
+            free,
+            cached: self.0.cache.bytes(),
+            total,
+        })
     }
 
     /// Waits for all work on this device's [`Stream`](crate::Stream)s. Unlike
@@ -135,14 +149,23 @@ impl Device {
         let _selected = self.select()?;
         let mut possible = 0;
         // SAFETY: `possible` is writable.
-        unsafe { call!(hipDeviceCanAccessPeer(&mut possible, self.0.ordinal, peer.0.ordinal)) }?;
+        unsafe {
+            call!(hipDeviceCanAccessPeer(
+                &mut possible,
+                self.0.ordinal,
+                peer.0.ordinal
+            ))
+        }?;
         if possible == 0 {
             return Ok(false);
         }
         const ALREADY: Status = Status(hipError_t::hipErrorPeerAccessAlreadyEnabled);
         // SAFETY: it takes plain numbers.
         match unsafe { call!(hipDeviceEnablePeerAccess(peer.0.ordinal, 0)) } {
-            Ok(()) | Err(Cause::Call { status: ALREADY, .. }) => Ok(true),
+            Ok(())
+            | Err(Cause::Call {
+                status: ALREADY, ..
+            }) => Ok(true),
             Err(cause) => Err(cause.into()),
         }
     }
@@ -158,7 +181,10 @@ impl Device {
             // SAFETY: it takes a plain number.
             unsafe { call!(hipSetDevice(self.0.ordinal)) }?;
         }
-        Ok(Selected { previous, this_thread: PhantomData })
+        Ok(Selected {
+            previous,
+            this_thread: PhantomData,
+        })
     }
 
     /// Makes a call with this device selected.
@@ -172,7 +198,10 @@ impl Device {
         if self == user {
             return Ok(());
         }
-        Err(Cause::WrongDevice { owner: self.index(), user: user.index() })
+        Err(Cause::WrongDevice {
+            owner: self.index(),
+            user: user.index(),
+        })
     }
 }
 
@@ -186,7 +215,10 @@ impl Eq for Device {}
 
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Device").field(&self.index()).field(&self.properties().name).finish()
+        f.debug_tuple("Device")
+            .field(&self.index())
+            .field(&self.properties().name)
+            .finish()
     }
 }
 

@@ -35,7 +35,10 @@ impl Event {
     #[track_caller]
     pub fn is_done(&self) -> Result<bool> {
         // SAFETY: the event is alive.
-        Ok(is_done(self.device.run(|| unsafe { call!(hipEventQuery(self.raw)) }))?)
+        Ok(is_done(
+            self.device
+                .run(|| unsafe { call!(hipEventQuery(self.raw)) }),
+        )?)
     }
 
     /// Waits for the work before the event.
@@ -72,19 +75,23 @@ impl Event {
 
     pub(crate) fn record(&self, lane: Handle) -> Step {
         // SAFETY: the event and the stream are alive.
-        self.device.run(|| unsafe { call!(hipEventRecord(self.raw, lane.raw)) })
+        self.device
+            .run(|| unsafe { call!(hipEventRecord(self.raw, lane.raw)) })
     }
 
     pub(crate) fn finish(&self) -> Step {
         // SAFETY: the event is alive.
-        self.device.run(|| unsafe { call!(hipEventSynchronize(self.raw)) })
+        self.device
+            .run(|| unsafe { call!(hipEventSynchronize(self.raw)) })
     }
 }
 
 impl Drop for Event {
     fn drop(&mut self) {
         // SAFETY: the event is ours, and HIP allows destroying one that is pending.
-        let _ = self.device.run(|| unsafe { call!(hipEventDestroy(self.raw)) });
+        let _ = self
+            .device
+            .run(|| unsafe { call!(hipEventDestroy(self.raw)) });
     }
 }
 

@@ -37,7 +37,9 @@ impl Stream {
     pub fn with_raw<R>(&self, args: &[Arg<'_>], queue: impl FnOnce(hipStream_t) -> R) -> Result<R> {
         // A panic waits until the fences have moved behind whatever was queued.
         let outcome = self.submit(args.iter().filter_map(|arg| arg.memory), |lane| {
-            Ok(panic::catch_unwind(AssertUnwindSafe(|| queue(lane.handle.raw))))
+            Ok(panic::catch_unwind(AssertUnwindSafe(|| {
+                queue(lane.handle.raw)
+            })))
         })?;
         Ok(outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)))
     }
@@ -82,12 +84,17 @@ impl<T: Pod> Buffer<T> {
             // SAFETY: any address may be asked about, and `info` is writable.
             let mut ask = || unsafe { hip_sys::hipShimGetPointerInfo(&mut info, span.address) };
             device.run(|| check("hipPointerGetAttributes", ask()))?;
-            if info.memory == hip_sys::hipShimMemoryDevice as i32 {
+            if info.memory == hip_sys::hipShimMemoryDevice {
                 Device::new(info.device as usize)?.must_be(device)?;
-            } else if info.memory != hip_sys::hipShimMemoryManaged as i32 {
+            } else if info.memory != hip_sys::hipShimMemoryManaged {
                 return Err(Cause::Invalid(format!("{pointer:p} is not device memory")).into());
             }
         }
-        Ok(Self::new(Allocation::new(stream, span.address, span.width, Storage::Borrowed)))
+        Ok(Self::new(Allocation::new(
+            stream,
+            span.address,
+            span.width,
+            Storage::Borrowed,
+        )))
     }
 }

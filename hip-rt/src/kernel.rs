@@ -51,11 +51,19 @@ impl Kernel {
         name: &'static str,
         handle: unsafe extern "C" fn() -> *const c_void,
     ) -> Self {
-        Self { name: Cow::Borrowed(name), entry: Entry::Linked(handle), info: OnceLock::new() }
+        Self {
+            name: Cow::Borrowed(name),
+            entry: Entry::Linked(handle),
+            info: OnceLock::new(),
+        }
     }
 
     pub(crate) fn loaded(name: &str, function: Function) -> Self {
-        Self { name: name.to_owned().into(), entry: Entry::Module(function), info: OnceLock::new() }
+        Self {
+            name: name.to_owned().into(),
+            entry: Entry::Module(function),
+            info: OnceLock::new(),
+        }
     }
 
     /// The name that errors give it.
@@ -85,12 +93,14 @@ impl Kernel {
                     threads,
                     shared_bytes
                 )),
-                Entry::Module(function) => call!(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
-                    &mut blocks,
-                    function.raw,
-                    threads,
-                    shared_bytes
-                )),
+                Entry::Module(function) => {
+                    call!(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+                        &mut blocks,
+                        function.raw,
+                        threads,
+                        shared_bytes
+                    ))
+                }
             }
         };
         self.blame(asked.and_then(|()| device.run(query)))?;
@@ -136,14 +146,18 @@ impl Kernel {
             capture.keep_module(function.capturable()?);
         }
         let wait = device.0.settings.sync && queue.capture.is_none();
-        stream.submit_to(&mut queue, args.iter().filter_map(|arg| arg.memory), |lane| {
-            if launch.grid.0.contains(&0) {
-                return Ok(());
-            }
-            // SAFETY: the caller's promise, and the launch is within the limits.
-            unsafe { self.start(launch, values.as_mut_ptr(), lane.handle.raw) }?;
-            if wait { lane.handle.finish() } else { Ok(()) }
-        })
+        stream.submit_to(
+            &mut queue,
+            args.iter().filter_map(|arg| arg.memory),
+            |lane| {
+                if launch.grid.0.contains(&0) {
+                    return Ok(());
+                }
+                // SAFETY: the caller's promise, and the launch is within the limits.
+                unsafe { self.start(launch, values.as_mut_ptr(), lane.handle.raw) }?;
+                if wait { lane.handle.finish() } else { Ok(()) }
+            },
+        )
     }
 
     /// # Safety
@@ -160,7 +174,14 @@ impl Kernel {
         unsafe {
             match &self.entry {
                 Entry::Linked(handle) => {
-                    call!(hipLaunchKernel(handle(), grid, block, values, shared, stream))
+                    call!(hipLaunchKernel(
+                        handle(),
+                        grid,
+                        block,
+                        values,
+                        shared,
+                        stream
+                    ))
                 }
                 Entry::Module(Function { raw, .. }) => {
                     let (dim3 { x, y, z }, shared, extra) = (grid, shared as u32, ptr::null_mut());
@@ -191,7 +212,9 @@ impl Kernel {
     }
 
     fn info_on(&self, device: Device) -> Step<&KernelInfo> {
-        let cards = self.info.get_or_init(|| vec![OnceLock::new(); device.0.cards].into());
+        let cards = self
+            .info
+            .get_or_init(|| vec![OnceLock::new(); device.0.cards].into());
         let known = &cards[device.index()];
         if let Some(info) = known.get() {
             return Ok(info);
@@ -243,35 +266,15 @@ impl fmt::Debug for Kernel {
 /// Makes a call that needs the program's linked code on `device`. An AMD runtime can abort or
 /// crash when that is missing, so the card's target is compared first.
 pub(crate) fn with_code_for(device: Device, call: impl FnOnce() -> Step) -> Step {
-    let card = device.properties().target();
-    let no_code = || Cause::NoCode { card: card.to_owned() };
-    if card.starts_with("gfx") && !hip_sys::TARGETS.iter().any(|built| serves(built, card)) {
+    let card = device.properties();
+    let no_code = || Cause::NoCode {
+        card: card.target().to_owned(),
+    };
+    if !hip_sys::has_code_for(&card.arch) {
         return Err(no_code());
     }
     call().map_err(|cause| match cause.status() {
         Some(Status(hipError_t::hipErrorNoBinaryForGpu)) => no_code(),
         _ => cause,
     })
-}
-
-/// Whether code for `built` may run on `card`. Only the runtime knows the members of a generic
-/// target, so any card of its generation passes.
-fn serves(built: &str, card: &str) -> bool {
-    let built = built.split(':').next().unwrap_or_default();
-    match built.strip_suffix("-generic") {
-        Some(family) => card.starts_with(family.split('-').next().unwrap_or_default()),
-        None => built == card,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::serves;
-
-    #[test]
-    fn a_target_serves_only_its_cards() {
-        assert!(serves("gfx906", "gfx906") && serves("gfx90a:xnack-", "gfx90a"));
-        assert!(serves("gfx10-3-generic", "gfx1031"));
-        assert!(!serves("gfx906", "gfx926") && !serves("gfx11-generic", "gfx906"));
-    }
 }

@@ -44,7 +44,8 @@ impl Handle {
 
     pub fn wait(self, event: &Event) -> Step {
         // SAFETY: the stream and the event are alive.
-        self.device.run(|| unsafe { call!(hipStreamWaitEvent(self.raw, event.as_raw(), 0)) })
+        self.device
+            .run(|| unsafe { call!(hipStreamWaitEvent(self.raw, event.as_raw(), 0)) })
     }
 }
 
@@ -68,7 +69,11 @@ impl Lane {
 
     pub fn borrow(device: Device, raw: hipStream_t) -> Step<Self> {
         let marker = Event::new(device, hip_sys::hipEventDisableTiming)?;
-        Ok(Self { handle: Handle { raw, device }, marker, owned: false })
+        Ok(Self {
+            handle: Handle { raw, device },
+            marker,
+            owned: false,
+        })
     }
 
     /// Makes this lane's later work wait for `earlier`'s work so far. The order holds even after
@@ -78,9 +83,11 @@ impl Lane {
             return Ok(());
         }
         let recorded = earlier.marker.record(earlier.handle);
-        recorded.and_then(|()| self.handle.wait(&earlier.marker)).inspect_err(|_| {
-            let _ = earlier.handle.finish();
-        })
+        recorded
+            .and_then(|()| self.handle.wait(&earlier.marker))
+            .inspect_err(|_| {
+                let _ = earlier.handle.finish();
+            })
     }
 }
 
@@ -100,7 +107,10 @@ pub(crate) struct Roster(RwLock<Vec<Handle>>);
 
 impl Roster {
     pub fn add(&self, handle: Handle) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).push(handle);
+        self.0
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(handle);
     }
 
     /// Takes a lane off, and tells whether it was the last.

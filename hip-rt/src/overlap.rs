@@ -31,8 +31,14 @@ impl Footprint {
         let allocation = used.region.allocation();
         match allocation.host() {
             // Its one fence can follow only one lane.
-            Some(_) => Self { span: allocation.span, writes: true },
-            None => Self { span: used.region.span, writes: used.writes() },
+            Some(_) => Self {
+                span: allocation.span,
+                writes: true,
+            },
+            None => Self {
+                span: used.region.span,
+                writes: used.writes(),
+            },
         }
     }
 
@@ -65,7 +71,10 @@ impl Fork {
 
     fn blocks(&self, footprint: Footprint) -> bool {
         self.footprints.len() > MAX_FOOTPRINTS
-            || self.footprints.iter().any(|noted| noted.conflicts(footprint))
+            || self
+                .footprints
+                .iter()
+                .any(|noted| noted.conflicts(footprint))
     }
 }
 
@@ -86,7 +95,13 @@ impl Forks {
 
     #[inline]
     pub fn current(&self) -> usize {
-        let side = |fork: &Fork| if fork.phase == Phase::First { fork.first } else { fork.second };
+        let side = |fork: &Fork| {
+            if fork.phase == Phase::First {
+                fork.first
+            } else {
+                fork.second
+            }
+        };
         self.stack.last().map_or(0, side)
     }
 
@@ -137,7 +152,12 @@ impl<'a> Scope<'a> {
         }
         lanes[second].follow(&lanes[first])?;
         forks.begun += 1;
-        forks.stack.push(Fork { first, second, phase: Phase::First, footprints: Vec::new() });
+        forks.stack.push(Fork {
+            first,
+            second,
+            phase: Phase::First,
+            footprints: Vec::new(),
+        });
         Ok(Some(Self(stream)))
     }
 
@@ -152,13 +172,19 @@ impl<'a> Scope<'a> {
     fn join(&self) -> Step {
         let mut queue = lock(&self.0.0.queue);
         let Track { lanes, forks } = queue.track();
-        let joined = forks.stack.pop().map(|fork| lanes[fork.first].follow(&lanes[fork.second]));
+        let joined = forks
+            .stack
+            .pop()
+            .map(|fork| lanes[fork.first].follow(&lanes[fork.second]));
         self.publish(&mut queue);
         joined.unwrap_or(Ok(()))
     }
 
     fn publish(&self, queue: &mut Queue) {
-        self.0.0.lane.store(queue.live.forks.current(), Ordering::Relaxed);
+        self.0
+            .0
+            .lane
+            .store(queue.live.forks.current(), Ordering::Relaxed);
     }
 }
 

@@ -19,7 +19,9 @@ impl ProfilerRange {
     /// Begins a range.
     pub fn new(name: &str) -> Self {
         annotate(hip_sys::hipShimRangePush, name);
-        Self { this_thread: PhantomData }
+        Self {
+            this_thread: PhantomData,
+        }
     }
 }
 
@@ -38,7 +40,8 @@ pub fn profiler_mark(name: &str) {
 }
 
 // SAFETY: it has no preconditions.
-static PRESENT: LazyLock<bool> = LazyLock::new(|| unsafe { hip_sys::hipShimProfilerPresent() } != 0);
+static PRESENT: LazyLock<bool> =
+    LazyLock::new(|| unsafe { hip_sys::hipShimProfilerPresent() } != 0);
 
 fn annotate(function: unsafe extern "C" fn(*const c_char), name: &str) {
     if *PRESENT {

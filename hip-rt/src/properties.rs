@@ -43,7 +43,7 @@ pub struct Properties {
 impl Properties {
     /// The architecture without its features, as `GPU_TARGETS` takes it: `gfx906`.
     pub fn target(&self) -> &str {
-        self.arch.split(':').next().unwrap_or_default()
+        target(&self.arch)
     }
 
     pub(crate) fn read(ordinal: c_int) -> Step<Self> {
@@ -75,6 +75,10 @@ impl Properties {
             ),
         })
     }
+}
+
+pub(crate) fn target(arch: &str) -> &str {
+    arch.split(':').next().unwrap_or_default()
 }
 
 /// A count that HIP keeps in an `int`, where `UINT32_MAX` reads as -1.

@@ -30,7 +30,10 @@ pub(crate) struct Track {
 
 impl Track {
     pub fn new(lane: Lane) -> Self {
-        Self { lanes: vec![lane], forks: Forks::default() }
+        Self {
+            lanes: vec![lane],
+            forks: Forks::default(),
+        }
     }
 }
 
@@ -44,7 +47,9 @@ pub(crate) struct Queue {
 impl Queue {
     #[inline]
     pub fn track(&mut self) -> &mut Track {
-        self.capture.as_mut().map_or(&mut self.live, |capture| &mut capture.track)
+        self.capture
+            .as_mut()
+            .map_or(&mut self.live, |capture| &mut capture.track)
     }
 }
 
@@ -53,8 +58,14 @@ impl Stream {
     #[inline]
     pub(crate) fn queue(&self) -> Step<MutexGuard<'_, Queue>> {
         let queue = lock(&self.0.queue);
-        if queue.capture.as_ref().is_some_and(|capture| capture.thread != ThisThread::get()) {
-            return Err(Cause::InUse("another thread is capturing a graph on the stream"));
+        if queue
+            .capture
+            .as_ref()
+            .is_some_and(|capture| capture.thread != ThisThread::get())
+        {
+            return Err(Cause::InUse(
+                "another thread is capturing a graph on the stream",
+            ));
         }
         Ok(queue)
     }
@@ -63,7 +74,11 @@ impl Stream {
     #[inline]
     pub(crate) fn live_queue(&self) -> Step<MutexGuard<'_, Queue>> {
         let queue = self.queue()?;
-        if queue.capture.is_some() { Err(Cause::Capturing) } else { Ok(queue) }
+        if queue.capture.is_some() {
+            Err(Cause::Capturing)
+        } else {
+            Ok(queue)
+        }
     }
 
     /// Queues work that a graph may capture.
@@ -99,9 +114,13 @@ impl Stream {
         debug_assert!(a != b);
         // Locks are taken in one order everywhere.
         if a.id() < b.id() {
-            a.submit_live(a_uses, |first| b.submit_live(b_uses, |second| work(first, second)))
+            a.submit_live(a_uses, |first| {
+                b.submit_live(b_uses, |second| work(first, second))
+            })
         } else {
-            b.submit_live(b_uses, |second| a.submit_live(a_uses, |first| work(first, second)))
+            b.submit_live(b_uses, |second| {
+                a.submit_live(a_uses, |first| work(first, second))
+            })
         }
     }
 
@@ -133,7 +152,10 @@ impl Stream {
         let mut result = work(lane);
 
         // Work that failed may have been queued in part, so the fences move in any case.
-        for memory in uses.into_iter().filter_map(|used| used.region.allocation().host()) {
+        for memory in uses
+            .into_iter()
+            .filter_map(|used| used.region.allocation().host())
+        {
             if live {
                 let guarded = memory.guard(lane.handle);
                 result = result.and_then(|value| guarded.map(|()| value));
@@ -144,7 +166,15 @@ impl Stream {
 
     /// Waits for all of the stream's work, on both sides of any overlap.
     pub(crate) fn drain(&self) -> Step {
-        let handles: Vec<_> = lock(&self.0.queue).live.lanes.iter().map(|lane| lane.handle).collect();
-        handles.into_iter().map(Handle::finish).fold(Ok(()), Result::and)
+        let handles: Vec<_> = lock(&self.0.queue)
+            .live
+            .lanes
+            .iter()
+            .map(|lane| lane.handle)
+            .collect();
+        handles
+            .into_iter()
+            .map(Handle::finish)
+            .fold(Ok(()), Result::and)
     }
 }

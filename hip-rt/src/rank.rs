@@ -26,11 +26,15 @@ impl Device {
 }
 
 fn local_rank(variable: impl Fn(&str) -> Option<String>) -> Step<usize> {
-    let Some((name, value)) = LOCAL_RANK.iter().find_map(|name| Some((name, variable(name)?)))
+    let Some((name, value)) = LOCAL_RANK
+        .iter()
+        .find_map(|name| Some((name, variable(name)?)))
     else {
         return Ok(0);
     };
-    value.parse().map_err(|_| Cause::Invalid(format!("{name} is {value:?}, which is not a rank")))
+    value
+        .parse()
+        .map_err(|_| Cause::Invalid(format!("{name} is {value:?}, which is not a rank")))
 }
 
 #[cfg(test)]
@@ -38,12 +42,24 @@ mod tests {
     use super::*;
 
     fn rank(environment: &[(&str, &str)]) -> Step<usize> {
-        local_rank(|name| Some(environment.iter().find(|(key, _)| *key == name)?.1.to_owned()))
+        local_rank(|name| {
+            Some(
+                environment
+                    .iter()
+                    .find(|(key, _)| *key == name)?
+                    .1
+                    .to_owned(),
+            )
+        })
     }
 
     #[test]
     fn the_launcher_outranks_the_batch_job_around_it() {
-        for name in ["OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK"] {
+        for name in [
+            "OMPI_COMM_WORLD_LOCAL_RANK",
+            "MPI_LOCALRANKID",
+            "MV2_COMM_WORLD_LOCAL_RANK",
+        ] {
             assert_eq!(rank(&[("SLURM_LOCALID", "0"), (name, "3")]).unwrap(), 3);
         }
         assert_eq!(rank(&[("SLURM_LOCALID", "2")]).unwrap(), 2);
@@ -53,6 +69,9 @@ mod tests {
     #[test]
     fn a_bad_rank_names_its_variable() {
         let error = rank(&[("SLURM_LOCALID", "-1")]).unwrap_err();
-        assert_eq!(error.to_string(), "SLURM_LOCALID is \"-1\", which is not a rank");
+        assert_eq!(
+            error.to_string(),
+            "SLURM_LOCALID is \"-1\", which is not a rank"
+        );
     }
 }

@@ -50,7 +50,10 @@ impl Region {
 
     #[inline]
     pub fn used(&self, access: Access) -> Use<'_> {
-        Use { region: self, access }
+        Use {
+            region: self,
+            access,
+        }
     }
 }
 
@@ -62,8 +65,15 @@ pub(crate) struct Owned {
 
 impl Owned {
     pub fn new(allocation: Arc<Allocation>) -> Self {
-        let pointer = NonNull::new(Arc::as_ptr(&allocation).cast_mut()).expect("an Arc is not null");
-        Self { region: Region { allocation: pointer, span: allocation.span }, allocation }
+        let pointer =
+            NonNull::new(Arc::as_ptr(&allocation).cast_mut()).expect("an Arc is not null");
+        Self {
+            region: Region {
+                allocation: pointer,
+                span: allocation.span,
+            },
+            allocation,
+        }
     }
 }
 

@@ -8,12 +8,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::{mem, panic, thread};
 
+use crate::Device;
 use crate::copy::{self, End};
 use crate::error::Step;
 use crate::fence::{HostKind, HostMemory};
 use crate::lane::Handle;
 use crate::span::Span;
-use crate::Device;
 
 /// The bytes of a chunk.
 pub(crate) const CHUNK: usize = 2 << 20;
@@ -33,8 +33,13 @@ pub(crate) struct Staging {
 
 impl Staging {
     pub fn new(enabled: bool) -> Self {
-        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
-        Self { enabled: enabled.into(), pairs: (0..threads).map(|_| Mutex::default()).collect() }
+        let threads = thread::available_parallelism()
+            .map_or(1, NonZero::get)
+            .min(MAX_THREADS);
+        Self {
+            enabled: enabled.into(),
+            pairs: (0..threads).map(|_| Mutex::default()).collect(),
+        }
     }
 
     /// Whether a plain copy of this size should be staged.
@@ -47,7 +52,12 @@ impl Staging {
     pub fn crew(&self, lane: Handle, device: End, element: usize) -> Option<Crew<'_>> {
         let pieces = Pieces::new(device.span, element)?;
         let pairs: Vec<_> = self.idle().take(pieces.count()).collect();
-        (!pairs.is_empty()).then_some(Crew { lane, device, pieces, pairs })
+        (!pairs.is_empty()).then_some(Crew {
+            lane,
+            device,
+            pieces,
+            pairs,
+        })
     }
 
     /// Frees the pinned memory.
@@ -98,7 +108,11 @@ impl Pieces {
     pub fn of(span: Span, element: usize) -> Self {
         let span = span.as_line().unwrap_or(span);
         let width = span.width.min(CHUNK / element * element).max(element);
-        let rows = if width < span.width { 1 } else { (CHUNK / width).max(1) };
+        let rows = if width < span.width {
+            1
+        } else {
+            (CHUNK / width).max(1)
+        };
         Self { span, rows, width }
     }
 
@@ -113,8 +127,14 @@ impl Pieces {
     /// A piece, and its offset among the span's bytes with the gaps left out.
     pub fn get(self, index: usize) -> (usize, Span) {
         let Span { rows, width, .. } = self.span;
-        let (row, byte) = (index / self.across() * self.rows, index % self.across() * self.width);
-        let piece = self.span.block(row..rows.min(row + self.rows), byte..width.min(byte + self.width));
+        let (row, byte) = (
+            index / self.across() * self.rows,
+            index % self.across() * self.width,
+        );
+        let piece = self.span.block(
+            row..rows.min(row + self.rows),
+            byte..width.min(byte + self.width),
+        );
         (row * width + byte, piece)
     }
 }
@@ -161,7 +181,9 @@ impl Crew<'_> {
         let (lane, device) = (self.lane, self.device);
         let deliver = |(offset, bytes, chunk): (usize, usize, &HostMemory)| {
             // SAFETY: the chunk is this thread's, and the piece has arrived in it.
-            chunk.wait().map(|()| drain(offset, unsafe { chunk.elements(bytes).as_ref() }))
+            chunk
+                .wait()
+                .map(|()| drain(offset, unsafe { chunk.elements(bytes).as_ref() }))
         };
         self.run(|chunks, share| {
             let mut on_the_bus = None;
@@ -170,7 +192,9 @@ impl Crew<'_> {
                 // SAFETY: the caller's promise, and the chunk's last piece was delivered.
                 unsafe { copy::copy(lane, to, device.with(piece)) }?;
                 chunk.guard(lane)?;
-                on_the_bus.replace((offset, piece.bytes(), chunk)).map_or(Ok(()), deliver)?;
+                on_the_bus
+                    .replace((offset, piece.bytes(), chunk))
+                    .map_or(Ok(()), deliver)?;
             }
             on_the_bus.map_or(Ok(()), deliver)
         })
@@ -187,7 +211,10 @@ impl Crew<'_> {
                     Some(chunks) => chunks,
                     None => pair.insert([chunk()?, chunk()?]),
                 };
-                work(chunks, &mut std::iter::from_fn(take).map(|index| pieces.get(index)))
+                work(
+                    chunks,
+                    &mut std::iter::from_fn(take).map(|index| pieces.get(index)),
+                )
             });
             // After a failure, the other threads find nothing left.
             done.inspect_err(|_| next.store(count, Ordering::Relaxed))
@@ -197,11 +224,17 @@ impl Crew<'_> {
             let mine = pairs.next();
             // A thread that cannot start leaves its share to the others.
             let helpers: Vec<_> = pairs
-                .filter_map(|pair| thread::Builder::new().spawn_scoped(scope, || worker(pair)).ok())
+                .filter_map(|pair| {
+                    thread::Builder::new()
+                        .spawn_scoped(scope, || worker(pair))
+                        .ok()
+                })
                 .collect();
             let worked = mine.map_or(Ok(()), worker);
             let joined = helpers.into_iter().map(|helper| helper.join());
-            joined.fold(worked, |all, one| all.and(one.unwrap_or_else(|p| panic::resume_unwind(p))))
+            joined.fold(worked, |all, one| {
+                all.and(one.unwrap_or_else(|p| panic::resume_unwind(p)))
+            })
         });
         let finished = self.lane.finish();
         drop(mem::take(&mut self.pairs));

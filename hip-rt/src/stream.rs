@@ -97,7 +97,10 @@ impl Stream {
         Self(Arc::new(Shared {
             device,
             priority,
-            queue: Mutex::new(Queue { live: Track::new(lane), capture: None }),
+            queue: Mutex::new(Queue {
+                live: Track::new(lane),
+                capture: None,
+            }),
             lane: AtomicUsize::new(0),
             waiter: Waiter::default(),
         }))
@@ -108,7 +111,10 @@ impl Stream {
     }
 
     pub(crate) fn place(&self) -> Place {
-        Place { stream: self.id(), lane: self.0.lane.load(Ordering::Relaxed) }
+        Place {
+            stream: self.id(),
+            lane: self.0.lane.load(Ordering::Relaxed),
+        }
     }
 }
 
@@ -150,6 +156,8 @@ impl Eq for Stream {}
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stream").field("device", &self.device()).finish_non_exhaustive()
+        f.debug_struct("Stream")
+            .field("device", &self.device())
+            .finish_non_exhaustive()
     }
 }

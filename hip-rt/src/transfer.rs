@@ -111,7 +111,9 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
             match Self::crew_for_plain_copy(lane, device) {
                 Some(crew) => crew.download(|offset, chunk| {
                     let Span { address, .. } = { host }.span;
-                    address.byte_add(offset).copy_from_nonoverlapping(chunk.as_ptr().cast(), chunk.len());
+                    address
+                        .byte_add(offset)
+                        .copy_from_nonoverlapping(chunk.as_ptr().cast(), chunk.len());
                 }),
                 None => direct(lane, host, device),
             }
@@ -119,12 +121,17 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
     }
 
     fn begin(&self, access: Access) -> Step<(Handle, End)> {
-        Ok((self.stream().lane_for([self.region().used(access)])?, self.region().into()))
+        Ok((
+            self.stream().lane_for([self.region().used(access)])?,
+            self.region().into(),
+        ))
     }
 
     fn crew_for_plain_copy(lane: Handle, device: End) -> Option<Crew<'static>> {
         let staging = &lane.device.0.staging;
-        staging.suits(device.span.bytes()).then(|| staging.crew(lane, device, size_of::<T>()))?
+        staging
+            .suits(device.span.bytes())
+            .then(|| staging.crew(lane, device, size_of::<T>()))?
     }
 }
 
@@ -140,7 +147,8 @@ fn host_end<T>(shape: Span, first: *const T) -> End {
 /// As for [`copy::copy`], until this returns.
 unsafe fn direct(lane: Handle, to: End, from: End) -> Step {
     // SAFETY: the caller's promise.
-    lane.device.run(|| unsafe { copy::copy(lane, to, from) }.and(lane.finish()))
+    lane.device
+        .run(|| unsafe { copy::copy(lane, to, from) }.and(lane.finish()))
 }
 
 /// A download into fresh memory is otherwise spent on one page fault for each 4 KiB.
