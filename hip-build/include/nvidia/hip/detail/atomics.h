@@ -38,12 +38,14 @@ __device__ __forceinline__ To bit_cast(From from) {
 // Stores `value` if replaces(old) holds, and returns the old value.
 template <class T, class Replaces>
 __device__ inline T replace_if(T* address, T value, Replaces replaces) {
+  unsigned lanes = __activemask();
   word<T> seen = *(volatile word<T>*)address;
   while (replaces(bit_cast<T>(seen))) {
     word<T> expected = seen;
     seen = atomicCAS((word<T>*)address, expected, bit_cast<word<T>>(value));
     if (seen == expected) break;
   }
+  __syncwarp(lanes);  // Such a loop leaves the wave split; see wave.h.
   return bit_cast<T>(seen);
 }
 

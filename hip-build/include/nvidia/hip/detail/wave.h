@@ -1,7 +1,8 @@
 // HIP's shuffles and votes, which take no mask: the lanes that reach one together take part.
 //
-// NVIDIA's cards may leave a wave split after a loop in which lanes wait on memory, such as a spin
-// lock. Call __syncwarp() after such a loop, before the next shuffle or vote.
+// A wave joins up again after a branch or a loop, as on AMD, with one exception: a loop whose end
+// depends on an atomic or a volatile read, such as one around atomicCAS. There NVIDIA's cards let
+// the first lanes run ahead, so put __syncthreads() between such a loop and a shuffle or a vote.
 #pragma once
 
 // The return type follows CUDA's overloads, so small integers are promoted as they are in HIP.
