@@ -1,5 +1,7 @@
 //! Finds the HIP toolkit and compiles kernels from a build script.
 
+pub mod cpu;
+
 mod cards;
 mod compiler;
 mod error;

@@ -1,1 +1,14 @@
-//! The HIP C API on the CPU, as a strict stand-in for a GPU.
+#![doc = include_str!("../README.md")]
+
+mod api;
+mod call;
+mod fault;
+mod handles;
+mod kernel;
+mod leaks;
+mod memory;
+mod module;
+mod rtc;
+mod settings;
+mod status;
+mod work;

@@ -1,0 +1,48 @@
+// The running thread: its coordinates, and how it waits for others.
+#pragma once
+#include <hip/cpu_detail/abi.h>
+#include <hip/cpu_detail/vectors.h>
+
+#define HIP_CPU_PER_THREAD __attribute__((visibility("hidden"))) inline thread_local
+#define HIP_CPU_INLINE __attribute__((always_inline)) inline
+
+namespace hip_cpu {
+
+struct Coordinates : dim3 {
+  constexpr Coordinates(dim3 value = dim3(0, 0, 0)) : dim3(value) {}
+  operator uint3() const { return {x, y, z}; }
+};
+
+// Null in host code.
+HIP_CPU_PER_THREAD Block* block = nullptr;
+
+}  // namespace hip_cpu
+
+HIP_CPU_PER_THREAD hip_cpu::Coordinates threadIdx, blockIdx, blockDim, gridDim;
+HIP_CPU_PER_THREAD int warpSize = 0;
+
+namespace hip_cpu {
+
+HIP_CPU_INLINE bool on_host() { return __builtin_expect(block == nullptr, 0); }
+
+// As a default argument, the caller's place in the source.
+struct Site {
+  const char* file;
+  uint32_t line;
+  static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, uint32_t(line)};
+  }
+};
+#define HIP_CPU_SITE ::hip_cpu::Site site = ::hip_cpu::Site::here()
+
+// Lets the block's other threads run, and returns the block with the operation's outcome.
+HIP_CPU_INLINE const Block& pause(Reason reason, Site site, uint64_t lanes, uint64_t value) {
+  Block* self = block;
+  self->pause = {reason, site.line, site.file, lanes, value};
+  self->suspend(self);
+  block = self;
+  threadIdx = self->thread_indices[self->thread];
+  return *self;
+}
+
+}  // namespace hip_cpu

@@ -1,0 +1,54 @@
+// HIP's kernel language for an ordinary C++ compiler.
+#pragma once
+#include <assert.h>
+#include <hip/hip_runtime_api.h>
+#include <hip/hip_version.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define __host__
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+#ifdef __HIPCC__
+// These stay in the preprocessed source, where hip-build rewrites them.
+#define __global__ __global__
+#define __device__ __device__
+#define __constant__ __constant__
+#define __managed__ __managed__
+#define __shared__ __shared__
+#define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
+#else
+#define __global__
+#define __device__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#endif
+
+#ifdef __cplusplus
+#include <hip/cpu_detail/vectors.h>
+#include <hip/detail/vector_operators.h>
+#endif
+
+#ifdef __HIPCC__
+#include <hip/cpu_detail/assert.h>
+#include <hip/cpu_detail/atomics.h>
+#include <hip/cpu_detail/collectives.h>
+#include <hip/cpu_detail/intrinsics.h>
+#include <hip/cpu_detail/kernel.h>
+#include <hip/cpu_detail/math.h>
+#include <hip/detail/launch_macros.h>
+
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+
+// Two steps, so that the commas in HIP_KERNEL_NAME(kernel<A, B>) end up inside parentheses.
+#define hipLaunchKernelGGL(kernel, ...) HIP_CPU_LAUNCH((kernel), __VA_ARGS__)
+#define HIP_CPU_LAUNCH(kernel, grid, block, shared, stream, ...)  \
+  do {                                                            \
+    kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__); \
+  } while (0)
+#endif

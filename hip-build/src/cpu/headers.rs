@@ -1,0 +1,65 @@
+//! The `cpu` platform's headers, for compiling where this package's files are absent.
+
+macro_rules! embed {
+    ($($folder:literal { $($name:literal)* })*) => {
+        &[$($(($name, include_str!(concat!("../../include/", $folder, "/", $name)))),*),*]
+    };
+}
+
+/// Each header's name, as `#include` spells it, and its text.
+pub const HEADERS: &[(&str, &str)] = embed! {
+    "common" {
+        "hip/detail/launch_macros.h"
+        "hip/detail/overloads.h"
+        "hip/detail/statuses.h"
+        "hip/detail/types.h"
+        "hip/detail/vector_operators.h"
+        "hip/hip_bfloat16.h"
+        "hip/hip_runtime_api.h"
+        "hip/hip_version.h"
+        "hip/hiprtc.h"
+    }
+    "cpu" {
+        "hip/cpu_detail/abi.h"
+        "hip/cpu_detail/assert.h"
+        "hip/cpu_detail/atomics.h"
+        "hip/cpu_detail/collectives.h"
+        "hip/cpu_detail/float16.h"
+        "hip/cpu_detail/intrinsics.h"
+        "hip/cpu_detail/kernel.h"
+        "hip/cpu_detail/math.h"
+        "hip/cpu_detail/thread.h"
+        "hip/cpu_detail/vectors.h"
+        "hip/device_functions.h"
+        "hip/hip_bf16.h"
+        "hip/hip_common.h"
+        "hip/hip_fp16.h"
+        "hip/hip_runtime.h"
+        "hip/hip_vector_types.h"
+        "hip/math_functions.h"
+    }
+};
+
+#[cfg(test)]
+mod tests {
+    use std::path::{Path, PathBuf};
+
+    fn files(path: PathBuf) -> Vec<PathBuf> {
+        match path.read_dir() {
+            Ok(entries) => entries.flat_map(|e| files(e.unwrap().path())).collect(),
+            Err(_) => vec![path],
+        }
+    }
+
+    #[test]
+    fn every_header_is_embedded() {
+        for folder in ["include/common", "include/cpu"] {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+            for file in files(folder.clone()) {
+                let name = file.strip_prefix(&folder).unwrap().to_str().unwrap();
+                let listed = super::HEADERS.iter().any(|(known, _)| *known == name);
+                assert!(listed, "add {name} to HEADERS");
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Turns preprocessed HIP into standard C++, on top of `include/cpu/hip/cpu_detail/kernel.h`.
+
+use super::edits::Edits;
+use super::syntax::{Declarator, MARKERS};
+use super::tokens::Tokens;
+use std::ops::Range;
+
+pub(super) fn rewrite(source: &[u8]) -> Vec<u8> {
+    let tokens = Tokens::new(source);
+    let mut rewriter = Rewriter {
+        tokens: &tokens,
+        edits: Edits::new(&tokens),
+        namespaces: Vec::new(),
+        body: 0..0,
+        kernel_body: 0..0,
+    };
+    (0..tokens.len()).for_each(|index| rewriter.visit(index));
+    rewriter.edits.apply(source)
+}
+
+struct Rewriter<'a> {
+    tokens: &'a Tokens<'a>,
+    edits: Edits<'a>,
+    /// The open namespaces, each as `name::`. Unnamed ones and `extern "C"` blocks are empty.
+    namespaces: Vec<String>,
+    /// The latest braces that are no namespace: a function, a class or an initialiser.
+    body: Range<usize>,
+    kernel_body: Range<usize>,
+}
+
+impl Rewriter<'_> {
+    fn visit(&mut self, index: usize) {
+        let tokens = self.tokens;
+        let in_namespace = !self.body.contains(&index);
+        let token = tokens.at(index);
+        match token {
+            "{" if in_namespace => self.enter(index),
+            "}" if in_namespace => drop(self.namespaces.pop()),
+            "<<<" if tokens.before(index) != "operator" => self.launch(index),
+            "__launch_bounds__" => self.edits.remove(index..tokens.skip(index + 1)),
+            // Not a macro, because the standard library uses the word inside `__attribute__((…))`.
+            "__noinline__" if !matches!(tokens.before(index), "(" | "," | "::" | "[") => {
+                self.edits.insert_before(index, "__attribute__((");
+                self.edits.insert_after(index, "))");
+            }
+            "__global__" => self.kernel(index),
+            "__shared__" => self.shared(index, in_namespace),
+            "__device__" | "__constant__" | "__managed__" if in_namespace => self.variables(index),
+            _ => {}
+        }
+        if token.starts_with("__") && MARKERS.contains(&token) {
+            self.edits.remove(index..index + 1);
+        }
+    }
+
+    fn enter(&mut self, brace: usize) {
+        let tokens = self.tokens;
+        if let Some(key) = tokens.find(tokens.statement_start(brace)..brace, "namespace") {
+            let start = tokens.skip_attributes(key + 1);
+            let name = tokens.text(start..tokens.until(start..brace, &["__attribute__"]));
+            let separator = if name.is_empty() { "" } else { "::" };
+            self.namespaces.push(name + separator);
+        } else if tokens.before(brace).starts_with('"') {
+            self.namespaces.push(String::new());
+        } else {
+            self.body = brace..tokens.skip(brace);
+        }
+    }
+
+    /// `kernel<<<configuration>>>(arguments)` becomes `(Launch(configuration), kernel(arguments))`.
+    fn launch(&mut self, open: usize) {
+        let tokens = self.tokens;
+        let Some(call) = self.launch_arguments(open) else {
+            return;
+        };
+        let refusal = match self.kernel_body.contains(&open) {
+            true => "[] { static_assert(false, \"a kernel cannot launch a kernel\"); }, ",
+            false => "",
+        };
+        let configuration = tokens.text(open + 1..call - 3);
+        self.edits.insert_before(
+            tokens.expression_start(open),
+            format!("({refusal}::hip_cpu::Launch({configuration}), "),
+        );
+        self.edits.remove(open..call);
+        self.edits.insert_after(tokens.close(call), ")");
+    }
+
+    /// The `(` after the `>>>` that closes a launch's configuration.
+    fn launch_arguments(&self, open: usize) -> Option<usize> {
+        let tokens = self.tokens;
+        let mut index = open + 1;
+        while !matches!(tokens.at(index), ";" | "") {
+            if (index..)
+                .zip([">", ">", ">", "("])
+                .all(|(at, text)| tokens.at(at) == text)
+            {
+                return Some(index + 3);
+            }
+            index = if tokens.at(index) == "<" {
+                index + 1
+            } else {
+                tokens.skip(index)
+            };
+        }
+        None
+    }
+
+    /// Starts a kernel's body with the code that registers it, and that launches it when the host
+    /// calls it.
+    fn kernel(&mut self, marker: usize) {
+        let tokens = self.tokens;
+        let start = tokens.statement_start(marker);
+        let mut open = marker;
+        while !matches!(tokens.at(open), "(" | "") {
+            open = tokens.skip_attributes(tokens.skip(open));
+        }
+        let close = tokens.close(open);
+        let brace = tokens.until(close + 1..tokens.len(), &["{", ";"]);
+        if tokens.at(brace) != "{" {
+            return;
+        }
+
+        let parameters = self.parameters(open + 1..close);
+        let list = |each: fn(&str) -> String| {
+            let items = parameters.iter().map(|(name, dots)| each(name) + dots);
+            items.collect::<Vec<_>>().join(", ")
+        };
+        let mut name = tokens.text(tokens.expression_start(open)..open);
+        if parameters.iter().any(|(parameter, _)| *parameter == name) {
+            name = format!("::{}{name}", self.namespaces.concat());
+        }
+        name += &self.template_arguments(start..marker);
+        let bounds = tokens
+            .find(start..brace, "__launch_bounds__")
+            .map_or(String::new(), |at| {
+                tokens.text(at + 2..tokens.close(at + 1))
+            });
+        let prologue = format!(
+            " using __hip_kernel = ::hip_cpu::Kernel<static_cast<void (*)({types})>(&{name}), \
+             ::hip_cpu::launch_bound({bounds})>; \
+             if (::hip_cpu::on_host()) return __hip_kernel::launch({values});",
+            types = list(|name| format!("decltype({name})")),
+            values = list(str::to_owned),
+        );
+        self.edits.insert_after(brace, prologue);
+        self.kernel_body = brace..tokens.close(brace);
+        self.edits
+            .insert_before(self.kernel_body.end, "::hip_cpu::reach_end(); ");
+    }
+
+    fn parameters(&mut self, list: Range<usize>) -> Vec<(String, &'static str)> {
+        let tokens = self.tokens;
+        if tokens.text(list.clone()) == "void" {
+            return Vec::new();
+        }
+        let items = tokens.items(list).into_iter();
+        items
+            .map(|item| self.name(tokens.declarator(item, false)))
+            .collect()
+    }
+
+    /// `<T, N>` for a declaration that starts with `template <class T, int N>`.
+    fn template_arguments(&mut self, specifiers: Range<usize>) -> String {
+        let tokens = self.tokens;
+        let Some(key) = tokens.find(specifiers, "template") else {
+            return String::new();
+        };
+        let items = tokens.items(key + 2..tokens.skip(key + 1) - 1).into_iter();
+        let names: Vec<_> = items
+            .map(|item| self.name(tokens.template_parameter(item)))
+            .map(|(name, dots)| name + dots)
+            .collect();
+        match names.is_empty() {
+            true => String::new(),
+            false => format!("<{}>", names.join(", ")),
+        }
+    }
+
+    /// A parameter's name, given here if it has none, and the `...` that expands it.
+    fn name(&mut self, Declarator { at, named, pack }: Declarator) -> (String, &'static str) {
+        let dots = if pack { "..." } else { "" };
+        if named {
+            return (self.tokens.at(at).to_owned(), dots);
+        }
+        let name = format!("__hip_unnamed_{at}");
+        self.edits.insert_before(at, format!(" {name} "));
+        (name, dots)
+    }
+
+    /// A block runs on one system thread, so its shared memory is `thread_local`.
+    fn shared(&mut self, marker: usize, in_namespace: bool) {
+        let tokens = self.tokens;
+        let start = tokens.statement_start(marker);
+        let end = tokens.until(marker..tokens.len(), &[";"]);
+        let declared = self.declared(start..end);
+        let has = |word| tokens.find(start..declared.first().map_or(end, |(at, _)| *at), word);
+        let storage = match has("static") {
+            Some(_) => "thread_local ",
+            None => "static thread_local ",
+        };
+        self.edits
+            .insert_before(tokens.skip_attributes(start), storage);
+
+        if let Some(word) = has("extern") {
+            self.edits.remove(word..word + 1);
+            for (name, item) in declared {
+                self.edits.insert_before(name, "(&");
+                self.edits.insert_after(name, ")");
+                self.edits
+                    .insert_before(item.end, " = ::hip_cpu::DynamicShared{}");
+            }
+        } else if !in_namespace {
+            let names: Vec<_> = declared.iter().map(|&(at, _)| tokens.at(at)).collect();
+            let owner = match self.kernel_body.contains(&marker) {
+                true => "__hip_kernel",
+                false => "void",
+            };
+            let claim = format!(
+                " static thread_local unsigned long long __hip_block_{marker}; \
+                 ::hip_cpu::claim_shared<{owner}, {position}>(__hip_block_{marker}, {names});",
+                position = marker.saturating_sub(self.kernel_body.start),
+                names = names.join(", "),
+            );
+            self.edits.insert_after(end, claim);
+        }
+    }
+
+    /// Registers the variables that a `__device__` declaration defines, if it defines any.
+    fn variables(&mut self, marker: usize) {
+        let tokens = self.tokens;
+        let start = tokens.statement_start(marker);
+        let first = tokens.declarator(start..tokens.len(), false);
+        let has = |word| tokens.find(start..first.at, word).is_some();
+        let takes_parameters = tokens.at(first.at + 1) == "("
+            && !tokens
+                .at(first.at + 2)
+                .starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        let seen = (start..marker).any(|at| MARKERS.contains(&tokens.at(at)));
+        if !first.named || takes_parameters || seen || has("template") || has("__shared__") {
+            return;
+        }
+        let end = tokens.until(marker..tokens.len(), &[";"]);
+        for (at, item) in self.declared(start..end) {
+            if has("extern") && tokens.until(at..item.end, &["=", "{"]) == item.end {
+                continue;
+            }
+            let name = tokens.text(tokens.expression_start(at + 1)..at + 1);
+            self.edits.insert_after(
+                end,
+                format!(" static ::hip_cpu::Variable __hip_variable_{at}{{{name}}};"),
+            );
+        }
+    }
+
+    /// Each name that a declaration introduces, with its part of the declaration.
+    fn declared(&self, declaration: Range<usize>) -> Vec<(usize, Range<usize>)> {
+        let items = self.tokens.items(declaration).into_iter().enumerate();
+        items
+            .map(|(position, item)| (self.tokens.declarator(item.clone(), position > 0), item))
+            .filter(|(declarator, _)| declarator.named)
+            .map(|(declarator, item)| (declarator.at, item))
+            .collect()
+    }
+}

@@ -1,0 +1,140 @@
+//! The little of C++'s grammar that the rewriting needs.
+
+use super::tokens::Tokens;
+use std::ops::Range;
+
+/// The words that `hip_runtime.h` leaves in the source for the rewriting to find.
+pub(super) const MARKERS: [&str; 5] = [
+    "__global__",
+    "__device__",
+    "__constant__",
+    "__managed__",
+    "__shared__",
+];
+
+const ATTRIBUTES: [&str; 3] = ["__attribute__", "alignas", "__launch_bounds__"];
+
+#[rustfmt::skip]
+const QUALIFIERS: [&str; 18] = [
+    "const", "volatile", "static", "extern", "inline", "constexpr", "constinit", "thread_local",
+    "register", "__restrict", "__restrict__", "__extension__", "struct", "class", "union", "enum",
+    "typename", "template",
+];
+
+#[rustfmt::skip]
+const BUILT_IN_TYPES: [&str; 11] = [
+    "void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double",
+    "__int128",
+];
+
+/// Keywords that can stand right before an expression.
+const LEAD_INS: [&str; 4] = ["return", "else", "do", "void"];
+
+/// Where a declaration's name is, or would be.
+pub(super) struct Declarator {
+    /// The name, or the token before which a name belongs.
+    pub at: usize,
+    pub named: bool,
+    pub pack: bool,
+}
+
+impl Tokens<'_> {
+    /// The first token of the statement or declaration that holds `index`.
+    pub fn statement_start(&self, index: usize) -> usize {
+        let ends_one = |&at: &usize| matches!(self.at(at), ";" | "{" | "}" | ":");
+        (0..index).rfind(ends_one).map_or(0, |at| at + 1)
+    }
+
+    /// The first token from `index` on that is no attribute and no marker.
+    pub fn skip_attributes(&self, mut index: usize) -> usize {
+        loop {
+            index = match self.at(index) {
+                "[" if self.at(index + 1) == "[" => self.skip(index),
+                word if ATTRIBUTES.contains(&word) => self.skip(index + 1),
+                word if MARKERS.contains(&word) || word == "__noinline__" => index + 1,
+                _ => return index,
+            };
+        }
+    }
+
+    /// Finds the name in one declaration. `typed` says that its type came before `range`.
+    pub fn declarator(&self, range: Range<usize>, mut typed: bool) -> Declarator {
+        let (mut at, mut pack) = (range.start, false);
+        let named = loop {
+            at = self.skip_attributes(at);
+            match self.at(at) {
+                _ if at >= range.end => break false,
+                "operator" => break false,
+                "..." => pack = true,
+                "(" if matches!(self.at(at + 1), "*" | "&") => {}
+                "*" | "&" | "::" | "<" => {}
+                "{" => typed = true,
+                "decltype" | "__typeof__" | "typeof" => (at, typed) = (at + 1, true),
+                word if QUALIFIERS.contains(&word) || word.starts_with('"') => {}
+                word if BUILT_IN_TYPES.contains(&word) => typed = true,
+                _ if !self.is_word(at) => break false,
+                _ if self.at(self.skip_arguments(at + 1)) == "::" => {}
+                _ if typed => break true,
+                _ => typed = true,
+            }
+            let enters_declarator = self.at(at) == "(" && matches!(self.at(at + 1), "*" | "&");
+            at = if enters_declarator {
+                at + 1
+            } else {
+                self.skip(at)
+            };
+        };
+        let at = at.min(range.end);
+        Declarator { at, named, pack }
+    }
+
+    /// Finds the name in one parameter of a template.
+    pub fn template_parameter(&self, range: Range<usize>) -> Declarator {
+        let key = match self.at(range.start) {
+            "template" => self.skip(range.start + 1),
+            _ => range.start,
+        };
+        let is_type = matches!(self.at(key), "typename" | "class")
+            && !matches!(self.at(key + 2), "::" | "<")
+            && self.at(key + 1) != "::";
+        self.declarator(key..range.end, is_type)
+    }
+
+    /// The index after the template arguments at `index`, if there are any.
+    pub fn skip_arguments(&self, index: usize) -> usize {
+        match self.at(index) {
+            "<" => self.skip(index),
+            _ => index,
+        }
+    }
+
+    /// The first token of the name or postfix expression that ends before `end`, such as
+    /// `ns::kernel<T>`, `table[i]` or `(*pointer)`.
+    pub fn expression_start(&self, end: usize) -> usize {
+        let Some(last) = end.checked_sub(1) else {
+            return end;
+        };
+        match self.at(last) {
+            ">" => self
+                .open_angle(last)
+                .map_or(end, |open| self.expression_start(open)),
+            "]" => self.expression_start(self.open(last)),
+            ")" => {
+                let open = self.open(last);
+                match self.before(open) {
+                    "if" | "for" | "while" | "constexpr" | "__attribute__" => end,
+                    "__launch_bounds__" => end,
+                    _ => self.expression_start(open),
+                }
+            }
+            word if self.is_word(last) && !LEAD_INS.contains(&word) => {
+                let word = last - usize::from(self.before(last) == "template");
+                match self.before(word) {
+                    "::" | "." | "->" => self.expression_start(word - 1),
+                    _ => word,
+                }
+            }
+            _ => end,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+use super::copy::copy_bytes;
+use super::{Out, give};
+use crate::call::call;
+use crate::handles::Handle;
+use crate::kernel::abi::VariableRecord;
+use crate::memory::{self, Kind};
+use crate::status::{Result, Status};
+
+#[unsafe(no_mangle)]
+extern "C" fn hipCpuRegisterVariable(record: &VariableRecord) {
+    memory::add_variable(0, record);
+}
+
+/// A symbol's handle is the variable's address.
+fn size(symbol: usize) -> Result<usize> {
+    let variable = memory::find(symbol).filter(|it| matches!(it.kind, Kind::Variable { .. }));
+    let variable = variable.filter(|variable| variable.data.start == symbol);
+    Ok(variable.ok_or(Status::INVALID_SYMBOL)?.data.len())
+}
+
+/// The address of `len` bytes of a variable.
+fn part(symbol: usize, offset: usize, len: usize) -> Result<usize> {
+    Status::INVALID_VALUE.unless(offset.saturating_add(len) <= size(symbol)?)?;
+    Ok(symbol + offset)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipGetSymbolAddress(address: Out<usize>, symbol: usize) -> Status {
+    call("hipGetSymbolAddress", || {
+        give(address, || part(symbol, 0, 0))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipGetSymbolSize(len: Out<usize>, symbol: usize) -> Status {
+    call("hipGetSymbolSize", || give(len, || size(symbol)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipMemcpyToSymbol(
+    symbol: usize,
+    from: usize,
+    len: usize,
+    offset: usize,
+    kind: u32,
+) -> Status {
+    call("hipMemcpyToSymbol", || {
+        copy_bytes(part(symbol, offset, len)?, from, len, kind, None)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipMemcpyToSymbolAsync(
+    symbol: usize,
+    from: usize,
+    len: usize,
+    offset: usize,
+    kind: u32,
+    stream: Handle,
+) -> Status {
+    call("hipMemcpyToSymbolAsync", || {
+        copy_bytes(part(symbol, offset, len)?, from, len, kind, Some(stream))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipMemcpyFromSymbol(
+    to: usize,
+    symbol: usize,
+    len: usize,
+    offset: usize,
+    kind: u32,
+) -> Status {
+    call("hipMemcpyFromSymbol", || {
+        copy_bytes(to, part(symbol, offset, len)?, len, kind, None)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipMemcpyFromSymbolAsync(
+    to: usize,
+    symbol: usize,
+    len: usize,
+    offset: usize,
+    kind: u32,
+    stream: Handle,
+) -> Status {
+    call("hipMemcpyFromSymbolAsync", || {
+        copy_bytes(to, part(symbol, offset, len)?, len, kind, Some(stream))
+    })
+}

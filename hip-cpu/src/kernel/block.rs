@@ -1,0 +1,223 @@
+//! Runs the threads of one block.
+//!
+//! Waves take turns, each until all its threads have ended or reached a barrier. A thread keeps a
+//! fiber only while it is paused, so a kernel without barriers and shuffles needs just one.
+
+use super::abi::{Block, Dim3, MAX_BLOCK_SIZE, Pause, reason};
+use super::failure::{Failure, site};
+use super::fiber::{self, Fiber};
+use super::wave::{Exchange, Lanes};
+use super::{Launch, signals};
+use crate::memory::POISON;
+use crate::settings::SETTINGS;
+use crate::status::Status;
+use parking_lot::Mutex;
+use std::{mem, slice};
+
+/// What lies after a block's dynamic shared memory, to show an overrun.
+static SHARED_MARGIN: [u8; 256] = [0xa5; 256];
+
+type Outcome = Result<(), Box<Failure>>;
+
+/// What a system thread needs to run blocks.
+pub struct Worker {
+    /// Owned. A pointer, because the fibers and the kernel use it too.
+    block: *mut Block,
+    thread_indices: Vec<Dim3>,
+    fibers: Vec<Fiber>,
+    idle: Vec<u16>,
+    /// The fiber of each paused thread.
+    homes: Vec<u16>,
+    /// For each wave, the lanes that wait at the barrier.
+    parked: Vec<u64>,
+    /// The first thread to reach the barrier, and where that is.
+    barrier: Option<(u32, Pause)>,
+    agreed: u32,
+    exchange: Box<Exchange>,
+}
+
+// SAFETY: a worker changes threads only between launches, when its fibers hold no kernel's frames.
+unsafe impl Send for Worker {}
+
+static SPARE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
+
+impl Worker {
+    /// Runs the given blocks on this thread, and raises a fault if one fails.
+    pub fn run(launch: &Launch, mut blocks: impl Iterator<Item = u64>) {
+        let spare = SPARE.lock().pop();
+        let mut worker = spare.unwrap_or_else(Self::new);
+        worker.prepare(launch);
+        let outcome = signals::catching(worker.block, || {
+            blocks.try_for_each(|index| worker.run_block(launch, index))
+        });
+        match outcome {
+            Ok(()) => SPARE.lock().push(worker),
+            Err(failure) => failure.raise(launch, worker.block().index),
+        }
+    }
+
+    fn new() -> Self {
+        // SAFETY: a block holds only numbers and pointers that may be null.
+        let block = Box::new(unsafe { mem::zeroed::<Block>() });
+        Self {
+            block: Box::into_raw(block),
+            thread_indices: Vec::new(),
+            fibers: Vec::new(),
+            idle: Vec::new(),
+            homes: vec![0; MAX_BLOCK_SIZE as usize],
+            parked: Vec::new(),
+            barrier: None,
+            agreed: 0,
+            exchange: Box::new(Exchange::new()),
+        }
+    }
+
+    #[inline(always)]
+    fn block(&mut self) -> &mut Block {
+        // SAFETY: the worker owns the block, and no fiber runs while the worker is borrowed.
+        unsafe { &mut *self.block }
+    }
+
+    fn prepare(&mut self, launch: &Launch) {
+        let size = launch.shape.block;
+        if self.block().size != size {
+            self.thread_indices = (0..size.count()).map(|thread| size.point(thread)).collect();
+            self.parked = vec![
+                0;
+                self.thread_indices
+                    .len()
+                    .div_ceil(SETTINGS.wave_width as usize)
+            ];
+        }
+        let thread_indices = self.thread_indices.as_ptr();
+        let block = self.block();
+        (block.grid, block.size) = (launch.shape.grid, size);
+        block.wave_width = SETTINGS.wave_width;
+        block.thread_indices = thread_indices;
+        block.arguments = launch.arguments.as_ptr();
+        block.run = Some(launch.kernel.record().run);
+        block.suspend = Some(fiber::suspend);
+    }
+
+    fn run_block(&mut self, launch: &Launch, index: u64) -> Outcome {
+        let block = self.block();
+        (block.index, block.next, block.ended) = (launch.shape.grid.point(index), 0, 0);
+        let len = launch.shape.shared;
+        // SAFETY: the kernel gives this thread's buffer, which holds twice the most that a launch
+        // may ask for. Only the block's threads use it, and they run between these accesses.
+        let margin = unsafe {
+            let shared = (launch.kernel.record().dynamic_shared)();
+            shared.write_bytes(POISON, len);
+            shared
+                .add(len)
+                .copy_from(SHARED_MARGIN.as_ptr(), SHARED_MARGIN.len());
+            shared.add(len)
+        };
+        self.run_threads()?;
+        // SAFETY: as above.
+        if unsafe { slice::from_raw_parts(margin, SHARED_MARGIN.len()) } != SHARED_MARGIN {
+            let message = format!("wrote past its {len} bytes of dynamic shared memory");
+            return Err(Failure::new(Status::ILLEGAL_ADDRESS, None, message));
+        }
+        Ok(())
+    }
+
+    fn run_threads(&mut self) -> Outcome {
+        loop {
+            for wave in 0..self.parked.len() {
+                self.run_wave(wave)?;
+            }
+            let Some((first, barrier)) = self.barrier.take() else {
+                return Ok(());
+            };
+            // Threads that left by `return` drop out of a barrier, as on a device.
+            if let Some(thread) = self.block().ended.checked_sub(1) {
+                let thread = self.thread_indices[thread as usize];
+                let cause = format!("thread {thread} ran to the end of the kernel without it");
+                return Err(Failure::stuck(first, &barrier, &cause));
+            }
+            self.block().agreed = mem::take(&mut self.agreed);
+        }
+    }
+
+    fn run_wave(&mut self, wave: usize) -> Outcome {
+        let (threads, width) = (self.thread_indices.len() as u32, self.block().wave_width);
+        let base = wave as u32 * width;
+        let mut ready = mem::take(&mut self.parked[wave]);
+        self.block().end = threads.min(base + width);
+        while self.block().next < self.block().end {
+            let fiber = self.idle.pop().map_or_else(|| self.add_fiber(), Ok)?;
+            self.resume(fiber, wave, base)?;
+        }
+        loop {
+            for lane in Lanes(ready) {
+                let thread = base + lane as u32;
+                self.block().thread = thread;
+                self.resume(self.homes[thread as usize], wave, base)?;
+            }
+            let Some(first) = Lanes(self.exchange.waiting).next() else {
+                return Ok(());
+            };
+            // SAFETY: as in `block`.
+            let block = unsafe { &mut *self.block };
+            ready = self
+                .exchange
+                .complete(self.parked[wave], block)
+                .ok_or_else(|| {
+                    let cause = "its mask does not match the lanes that reach it";
+                    Failure::stuck(base + first as u32, &self.exchange.pauses[first], cause)
+                })?;
+        }
+    }
+
+    #[cold]
+    fn add_fiber(&mut self) -> Result<u16, Box<Failure>> {
+        let number = self.fibers.len();
+        self.fibers
+            .push(Fiber::new(self.block, number).map_err(|error| {
+                Failure::new(
+                    Status::OUT_OF_RESOURCES,
+                    None,
+                    format!("cannot map a stack: {error}"),
+                )
+            })?);
+        Ok(number as u16)
+    }
+
+    /// Runs a fiber of the wave whose first thread is `base`, and notes where it stops.
+    #[inline(always)]
+    fn resume(&mut self, fiber: u16, wave: usize, base: u32) -> Outcome {
+        // SAFETY: `prepare` has set the block up, and the worker stays on this thread until no
+        // fiber is paused.
+        unsafe { self.fibers[usize::from(fiber)].resume() };
+        let (thread, pause) = (self.block().thread, self.block().pause);
+        let lane = (thread - base) as usize;
+        self.homes[thread as usize] = fiber;
+        match pause.reason {
+            reason::WAVE => {
+                self.exchange.waiting |= 1 << lane;
+                self.exchange.pauses[lane] = pause;
+            }
+            reason::BARRIER => {
+                let (first, barrier) = self.barrier.get_or_insert((thread, pause));
+                if barrier.line != pause.line {
+                    let other = self.thread_indices[*first as usize];
+                    let cause = format!("thread {other} waits at {}", site(barrier));
+                    return Err(Failure::stuck(thread, &pause, &cause));
+                }
+                self.parked[wave] |= 1 << lane;
+                self.agreed += pause.value as u32;
+            }
+            reason::IDLE => self.idle.push(fiber),
+            _ => return Err(Failure::crash(thread, &pause)),
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // SAFETY: the block came from a Box, and no fiber runs again.
+        drop(unsafe { Box::from_raw(self.block) });
+    }
+}

@@ -1,0 +1,73 @@
+//! Shares a launch's blocks among the workers.
+
+use super::Launch;
+use super::block::Worker;
+use crate::fault;
+use crate::settings::SETTINGS;
+use crate::work::scheduler::STACK_SIZE;
+use parking_lot::RwLock;
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+
+/// A launch with fewer threads is likely to be over before a helper wakes.
+const SMALL_LAUNCH: u64 = 1024;
+
+/// The most threads that a worker claims at once.
+const BATCH: u64 = 4096;
+
+/// Without helpers, the launching thread runs every block.
+static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let pool = ThreadPoolBuilder::new().num_threads(SETTINGS.workers - 1);
+    let pool = pool
+        .thread_name(|_| "hip-cpu blocks".into())
+        .stack_size(STACK_SIZE);
+    pool.build().ok()
+});
+
+/// Blocks start in order, so one may wait for a block with a lower index.
+struct Grid {
+    launch: Arc<Launch>,
+    batch: u64,
+    next: AtomicU64,
+    /// Read-locked by each worker while it takes part.
+    working: RwLock<()>,
+}
+
+pub fn run(launch: &Arc<Launch>) {
+    let (blocks, threads) = (launch.shape.grid.count(), launch.shape.block.count());
+    let workers = blocks.min(SETTINGS.workers as u64);
+    let grid = Arc::new(Grid {
+        launch: launch.clone(),
+        batch: (blocks / (8 * workers)).clamp(1, BATCH / threads),
+        next: AtomicU64::new(0),
+        working: RwLock::new(()),
+    });
+    if blocks.saturating_mul(threads) >= SMALL_LAUNCH {
+        for pool in (1..workers).filter_map(|_| HELPERS.as_ref()) {
+            let grid = grid.clone();
+            pool.spawn(move || grid.work());
+        }
+    }
+    grid.work();
+    // A helper that is still busy with another launch will find nothing left, so is not awaited.
+    drop(grid.working.write());
+}
+
+impl Grid {
+    fn work(&self) {
+        let _working = self.working.read();
+        let blocks = self.launch.shape.grid.count();
+        let claim = || {
+            let first = self.next.fetch_add(self.batch, Ordering::Relaxed);
+            (first < blocks && fault::check().is_ok())
+                .then(|| first..blocks.min(first + self.batch))
+        };
+        if let Some(first) = claim() {
+            Worker::run(
+                &self.launch,
+                first.chain(std::iter::from_fn(claim).flatten()),
+            );
+        }
+    }
+}

@@ -1,0 +1,143 @@
+use super::abi::{Dim3, MAX_BLOCK_SIZE};
+use super::{Kernel, grid};
+use crate::memory::{self, Allocation, Kind};
+use crate::settings::{NATIVE_ARCH, SETTINGS};
+use crate::status::{Result, Status};
+use crate::{fault, kernel::abi::Parameter};
+use std::fmt::Display;
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub grid: Dim3,
+    pub block: Dim3,
+    pub shared: usize,
+}
+
+impl Shape {
+    pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
+
+    fn check(&self, kernel: &Kernel) -> Result {
+        let (grid, block, threads) = (self.grid.axes(), self.block.axes(), self.block.count());
+        let fits = |axis: usize| {
+            (1..=Self::MAX_GRID[axis]).contains(&grid[axis])
+                && grid[axis].checked_mul(block[axis]).is_some()
+        };
+        let possible = (1..=MAX_BLOCK_SIZE.into()).contains(&threads) && (0..3).all(fits);
+        Status::INVALID_CONFIGURATION.unless(possible)?;
+        Status::LAUNCH_FAILURE.unless(threads <= kernel.record().launch_bound.into())?;
+        Status::INVALID_VALUE.unless(self.shared <= kernel.max_dynamic_shared())
+    }
+}
+
+pub enum Arguments<'a> {
+    /// A pointer to each argument.
+    Pointers(*const *const u8),
+    /// All of them, each at its type's alignment.
+    Packed(&'a [u8]),
+}
+
+pub struct Launch {
+    pub(super) kernel: Kernel,
+    pub(super) shape: Shape,
+    pub(super) arguments: Vec<u8>,
+    device: usize,
+}
+
+impl Launch {
+    /// # Safety
+    /// The arguments must be those that the kernel takes.
+    pub unsafe fn new(
+        kernel: Kernel,
+        shape: Shape,
+        given: Arguments<'_>,
+        device: usize,
+    ) -> Result<Self> {
+        Status::NO_BINARY.unless(kernel.library.is_some() || SETTINGS.arch == NATIVE_ARCH)?;
+        shape.check(&kernel)?;
+        let parameters = kernel.parameters();
+        let len = parameters.last().map_or(0, |last| last.offset + last.size);
+        let arguments = match given {
+            Arguments::Packed(bytes) => bytes.get(..len).ok_or(Status::INVALID_VALUE)?.to_vec(),
+            Arguments::Pointers(pointers) => {
+                Status::INVALID_VALUE.unless(len == 0 || !pointers.is_null())?;
+                let mut packed = vec![0; len];
+                for (index, &Parameter { offset, size }) in parameters.iter().enumerate() {
+                    // SAFETY: the caller gives one pointer for each parameter.
+                    let value = unsafe { *pointers.add(index) };
+                    Status::INVALID_VALUE.unless(!value.is_null())?;
+                    // SAFETY: it points to a value of this size, and `packed` has room for it.
+                    unsafe { value.copy_to_nonoverlapping(packed[offset..].as_mut_ptr(), size) };
+                }
+                packed
+            }
+        };
+        Ok(Self {
+            kernel,
+            shape,
+            arguments,
+            device,
+        })
+    }
+
+    pub fn run(self: &Arc<Self>) {
+        if self
+            .kernel
+            .library
+            .as_ref()
+            .is_some_and(|library| library.is_unloaded())
+        {
+            return self.raise(
+                Status::ILLEGAL_ADDRESS,
+                "its module was unloaded before it ran",
+            );
+        }
+        let allocations = self.allocations();
+        if let Some(foreign) = allocations.iter().find(|it| !self.can_reach(it)) {
+            let message = format!("on device {} without peer access to {foreign}", self.device);
+            return self.raise(Status::ILLEGAL_ADDRESS, message);
+        }
+        grid::run(self);
+        flush_printf();
+        for allocation in allocations {
+            if let Some(address) = allocation.damage() {
+                let place = allocation.locate(address);
+                self.raise(Status::ILLEGAL_ADDRESS, format_args!("wrote {place}"));
+            }
+        }
+    }
+
+    /// The allocations that the kernel's pointer-sized arguments point to.
+    fn allocations(&self) -> Vec<Arc<Allocation>> {
+        let owner = |&Parameter { offset, size }| {
+            let bytes = self.arguments[offset..offset + size].try_into().ok()?;
+            memory::find(usize::from_ne_bytes(bytes))
+        };
+        self.kernel.parameters().iter().filter_map(owner).collect()
+    }
+
+    fn can_reach(&self, allocation: &Allocation) -> bool {
+        allocation.kind != Kind::Device
+            || allocation.device == self.device
+            || allocation.is_freed()
+            || memory::PEERS
+                .lock()
+                .contains(&(self.device, allocation.device))
+    }
+
+    fn raise(&self, status: Status, message: impl Display) {
+        fault::raise(
+            status,
+            format_args!("kernel {}: {message}", self.kernel.name()),
+        );
+    }
+}
+
+/// Kernels print through the C library, whose buffer Rust's output would overtake.
+fn flush_printf() {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+    }
+    // SAFETY: the C library locks the stream, and keeps it valid for the life of the process.
+    unsafe { libc::fflush(stdout) };
+}

@@ -1,0 +1,153 @@
+//! Run-time compilation with the system's C++ compiler.
+
+use crate::handles::Handles;
+use crate::module::Library;
+use crate::status::Status;
+use parking_lot::Mutex;
+use std::ffi::{CStr, CString, OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{fs, io};
+
+pub static PROGRAMS: Handles<Mutex<Program>> = Handles::new("program", Status::INVALID_HANDLE);
+
+/// Options for the GPU compiler that mean nothing here.
+const GPU_OPTIONS: [&str; 7] = [
+    "--offload-arch=",
+    "--gpu-",
+    "-fgpu-",
+    "-fno-gpu-",
+    "-munsafe-fp-atomics",
+    "-mno-unsafe-fp-atomics",
+    "-mprintf-kind=",
+];
+
+pub struct Program {
+    /// A bare file name, for messages.
+    pub name: OsString,
+    pub source: Vec<u8>,
+    /// Relative paths that stay inside their folder.
+    pub headers: Vec<(PathBuf, Vec<u8>)>,
+    pub expressions: Vec<CString>,
+    pub log: Vec<u8>,
+    pub code: Option<Code>,
+}
+
+pub struct Code {
+    pub image: Vec<u8>,
+    /// For each expression, its symbol if it names one.
+    pub lowered_names: Vec<Option<CString>>,
+}
+
+impl Program {
+    /// Sets `log`, and on success `code`.
+    pub fn compile(&mut self, options: &[&CStr]) {
+        self.log.clear();
+        self.code = self.build(options).unwrap_or_else(|error| {
+            let name = compiler().get_program().to_string_lossy().into_owned();
+            self.log
+                .extend(format!("hip-cpu cannot compile with {name}: {error}\n").bytes());
+            None
+        });
+    }
+
+    fn build(&mut self, options: &[&CStr]) -> io::Result<Option<Code>> {
+        let scratch = tempfile::tempdir()?;
+        let [include, sources, object, library] =
+            ["include", "sources", "module.o", "module.so"].map(|name| scratch.path().join(name));
+        for (name, text) in hip_build::cpu::HEADERS {
+            write(&include.join(name), text.as_bytes())?;
+        }
+        for (name, text) in &self.headers {
+            write(&sources.join(name), text)?;
+        }
+        let source = sources.join(&self.name);
+        write(&source, &self.source_with_expressions())?;
+
+        let options = options.iter().map(|option| option.to_bytes());
+        let options =
+            options.filter(|it| !GPU_OPTIONS.iter().any(|gpu| it.starts_with(gpu.as_bytes())));
+        let configured = || {
+            let mut command = compiler();
+            command.args(["-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden"]);
+            command.args(["-D__HIP_PLATFORM_CPU__", "-D__HIPCC_RTC__"]);
+            command.arg("-I").arg(&sources).arg("-I").arg(&include);
+            command.args(options.clone().map(OsStr::from_bytes));
+            command
+        };
+        if !self.note(
+            hip_build::cpu::compile(configured, &source, &object)?,
+            &sources,
+        ) {
+            return Ok(None);
+        }
+        let mut link = compiler();
+        link.args(["-shared", "-Wl,-z,defs", "-o"])
+            .args([&library, &object]);
+        if !self.note(link.output()?, &sources) {
+            return Ok(None);
+        }
+        let image = fs::read(library)?;
+        let lowered_names = self.lowered_names(&image)?;
+        Ok(Some(Code {
+            image,
+            lowered_names,
+        }))
+    }
+
+    /// Logs a step's messages, with the file names that the caller gave. True if it succeeded.
+    fn note(&mut self, step: Output, sources: &Path) -> bool {
+        let folder = format!("{}/", sources.display());
+        self.log.extend(
+            String::from_utf8_lossy(&step.stderr)
+                .replace(&folder, "")
+                .bytes(),
+        );
+        step.status.success()
+    }
+
+    /// Each expression gets a variable that holds its address.
+    fn source_with_expressions(&self) -> Vec<u8> {
+        let mut source = self.source.clone();
+        for (index, expression) in self.expressions.iter().enumerate() {
+            let variable = format!("__attribute__((used)) const void* hipCpuName{index}");
+            source.extend(format!("\n\nextern \"C\" {{ {variable} = (const void*)(").bytes());
+            source.extend(expression.as_bytes());
+            source.extend(b"); }\n");
+        }
+        source
+    }
+
+    fn lowered_names(&self, image: &[u8]) -> io::Result<Vec<Option<CString>>> {
+        if self.expressions.is_empty() {
+            return Ok(Vec::new());
+        }
+        // SAFETY: device code has no initialisers but those that link the lists of records.
+        let library = unsafe { Library::load(image) };
+        let library = library.map_err(|it| io::Error::other(it.description().to_string_lossy()))?;
+        let lowered = |index| {
+            let variable = library.address(&CString::new(format!("hipCpuName{index}")).ok()?);
+            // SAFETY: the variable is a pointer, in a library that is still loaded.
+            let address = unsafe { *(variable.ok()? as *const usize) };
+            library.name(address).map(CStr::to_owned)
+        };
+        Ok((0..self.expressions.len()).map(lowered).collect())
+    }
+}
+
+fn compiler() -> Command {
+    let setting = std::env::var("CXX").unwrap_or_default();
+    if Path::new(&setting).is_file() {
+        return Command::new(setting);
+    }
+    let mut words = setting.split_whitespace();
+    let mut command = Command::new(words.next().unwrap_or("c++"));
+    command.args(words);
+    command
+}
+
+fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, contents)
+}

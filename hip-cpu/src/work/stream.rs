@@ -1,0 +1,68 @@
+use super::scheduler::{self, Marker};
+use super::{Task, capture};
+use crate::call::DEVICE;
+use crate::handles::{Handle, Handles, new_handle};
+use crate::status::{Result, Status};
+
+pub static STREAMS: Handles<Stream> = Handles::new("stream", Status::DESTROYED);
+
+#[derive(Clone, Copy)]
+pub struct Stream {
+    /// A null stream's is its device's number.
+    pub id: Handle,
+    pub device: usize,
+    pub priority: i32,
+    /// Whether it is the null stream, or takes turns with it.
+    pub blocking: bool,
+}
+
+impl Stream {
+    pub fn new(blocking: bool, priority: i32) -> Self {
+        Self {
+            id: new_handle(),
+            device: DEVICE.get(),
+            priority,
+            blocking,
+        }
+    }
+
+    pub fn null() -> Self {
+        let device = DEVICE.get();
+        Self {
+            id: device,
+            device,
+            priority: 0,
+            blocking: true,
+        }
+    }
+
+    pub fn get(handle: Handle) -> Result<Self> {
+        match handle {
+            0 => Ok(Self::null()),
+            _ => Ok(*STREAMS.get(handle)?),
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.id == self.device
+    }
+
+    /// Whether this stream's work waits for `other`'s without being told to.
+    pub fn waits_for(&self, other: &Self) -> bool {
+        let both_block = self.blocking && other.blocking && self.device == other.device;
+        both_block && self.is_null() != other.is_null()
+    }
+
+    /// Queues the task, or adds it to the stream's capture and returns no marker.
+    pub fn submit(self, task: Task) -> Result<Option<Marker>> {
+        let task = capture::intercept(self, task)?;
+        Ok(task.map(|task| scheduler::submit(self, task, None)))
+    }
+
+    /// What synchronising with the stream waits for.
+    pub fn pending(self) -> Result<Vec<Marker>> {
+        capture::forbid(self, Status::CAPTURE_UNSUPPORTED)?;
+        let counts = |other: &Self| other.id == self.id || self.is_null() && self.waits_for(other);
+        Ok(scheduler::ends(counts))
+    }
+}
