@@ -4,10 +4,11 @@ use crate::handles::Handles;
 use crate::module::Library;
 use crate::status::Status;
 use parking_lot::Mutex;
+use std::error::Error;
 use std::ffi::{CStr, CString, OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::{fs, io};
 
 pub static PROGRAMS: Handles<Mutex<Program>> = Handles::new("program", Status::INVALID_HANDLE);
@@ -30,7 +31,7 @@ pub struct Program {
     /// Relative paths that stay inside their folder.
     pub headers: Vec<(PathBuf, Vec<u8>)>,
     pub expressions: Vec<CString>,
-    pub log: Vec<u8>,
+    pub log: String,
     pub code: Option<Code>,
 }
 
@@ -43,19 +44,26 @@ pub struct Code {
 impl Program {
     /// Sets `log`, and on success `code`.
     pub fn compile(&mut self, options: &[&CStr]) {
-        self.log.clear();
-        self.code = self.build(options).unwrap_or_else(|error| {
-            let name = compiler().get_program().to_string_lossy().into_owned();
-            self.log
-                .extend(format!("hip-cpu cannot compile with {name}: {error}\n").bytes());
-            None
-        });
+        (self.code, self.log) = match tempfile::tempdir() {
+            Err(error) => (None, format!("cannot make a temporary folder: {error}")),
+            Ok(scratch) => {
+                let (code, log) = match self.build(options, scratch.path()) {
+                    Ok((code, warnings)) => (Some(code), warnings),
+                    Err(error) => match error.downcast_ref() {
+                        Some(hip_build::Error::Failed { output, .. }) => (None, output.clone()),
+                        _ => (None, error.to_string()),
+                    },
+                };
+                // Messages name the files as the caller did.
+                let sources = format!("{}/sources/", scratch.path().display());
+                (code, log.replace(&sources, ""))
+            }
+        };
     }
 
-    fn build(&mut self, options: &[&CStr]) -> io::Result<Option<Code>> {
-        let scratch = tempfile::tempdir()?;
+    fn build(&self, options: &[&CStr], scratch: &Path) -> Result<(Code, String), Box<dyn Error>> {
         let [include, sources, object, library] =
-            ["include", "sources", "module.o", "module.so"].map(|name| scratch.path().join(name));
+            ["include", "sources", "module.o", "module.so"].map(|name| scratch.join(name));
         for (name, text) in hip_build::cpu::HEADERS {
             write(&include.join(name), text.as_bytes())?;
         }
@@ -65,46 +73,33 @@ impl Program {
         let source = sources.join(&self.name);
         write(&source, &self.source_with_expressions())?;
 
-        let options = options.iter().map(|option| option.to_bytes());
-        let options =
-            options.filter(|it| !GPU_OPTIONS.iter().any(|gpu| it.starts_with(gpu.as_bytes())));
-        let configured = || {
-            let mut command = compiler();
-            command.args(["-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden"]);
-            command.args(["-D__HIP_PLATFORM_CPU__", "-D__HIPCC_RTC__"]);
-            command.arg("-I").arg(&sources).arg("-I").arg(&include);
-            command.args(options.clone().map(OsStr::from_bytes));
-            command
+        let is_for_host = |option: &&[u8]| {
+            !GPU_OPTIONS
+                .iter()
+                .any(|it| option.starts_with(it.as_bytes()))
         };
-        if !self.note(
-            hip_build::cpu::compile(configured, &source, &object)?,
-            &sources,
-        ) {
-            return Ok(None);
-        }
+        let options = options.iter().map(|it| it.to_bytes()).filter(is_for_host);
+        let mut compile = compiler();
+        compile.args(["-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden"]);
+        compile.args(["-D__HIP_PLATFORM_CPU__", "-D__HIPCC_RTC__"]);
+        compile.arg("-I").arg(&sources).arg("-I").arg(&include);
+        compile.args(options.map(OsStr::from_bytes));
+        let warnings = hip_build::cpu::compile(&compile, &source, &object)?;
         let mut link = compiler();
-        link.args(["-shared", "-Wl,-z,defs", "-o"])
-            .args([&library, &object]);
-        if !self.note(link.output()?, &sources) {
-            return Ok(None);
-        }
+        hip_build::run(
+            link.args(["-shared", "-Wl,-z,defs", "-o"])
+                .args([&library, &object]),
+        )?;
+
         let image = fs::read(library)?;
         let lowered_names = self.lowered_names(&image)?;
-        Ok(Some(Code {
-            image,
-            lowered_names,
-        }))
-    }
-
-    /// Logs a step's messages, with the file names that the caller gave. True if it succeeded.
-    fn note(&mut self, step: Output, sources: &Path) -> bool {
-        let folder = format!("{}/", sources.display());
-        self.log.extend(
-            String::from_utf8_lossy(&step.stderr)
-                .replace(&folder, "")
-                .bytes(),
-        );
-        step.status.success()
+        Ok((
+            Code {
+                image,
+                lowered_names,
+            },
+            warnings,
+        ))
     }
 
     /// Each expression gets a variable that holds its address.

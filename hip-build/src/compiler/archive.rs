@@ -9,6 +9,12 @@ use super::{Compiler, amd, nvidia};
 use crate::process::run;
 use crate::{Error, Options, Platform, Result};
 
+/// Runs a compiler's command on a source and an object, and returns the warnings.
+type Step = fn(&mut Command, &Path, &Path) -> Result<String>;
+
+const DIRECT: Step =
+    |command, source, object| Ok(run(command.arg("-c").arg(source).arg("-o").arg(object))?.stderr);
+
 impl Compiler {
     /// Compiles HIP C++ into the archive `name` and tells Cargo to link it.
     ///
@@ -29,7 +35,11 @@ impl Compiler {
         sources: &[PathBuf],
         options: &Options,
     ) -> Result<PathBuf> {
-        let objects = self.objects(name, sources, || self.kernel_command(options))?;
+        let step: Step = match self.toolkit.platform() {
+            Platform::Cpu => |command, source, object| crate::cpu::compile(command, source, object),
+            Platform::Amd | Platform::Nvidia => DIRECT,
+        };
+        let objects = self.objects(name, sources, || self.kernel_command(options), step)?;
         let linked = self.scratch.join(format!("{name}-device.o"));
         let objects = match self.toolkit.platform() {
             Platform::Amd if options.relocatable => amd::link_device_code(self, objects, &linked)?,
@@ -43,7 +53,7 @@ impl Compiler {
 
     /// Does for plain C++ what [`Compiler::compile_kernels`] does for kernels.
     pub fn compile_host(&self, name: &str, sources: &[PathBuf], options: &Options) -> Result<()> {
-        let objects = self.objects(name, sources, || self.host_command(options))?;
+        let objects = self.objects(name, sources, || self.host_command(options), DIRECT)?;
         self.link(&self.archive(name, &objects)?)
     }
 
@@ -52,11 +62,12 @@ impl Compiler {
         name: &str,
         sources: &[PathBuf],
         command: impl Fn() -> Result<Command> + Sync,
+        step: Step,
     ) -> Result<Vec<PathBuf>> {
         let numbered: Vec<_> = sources.iter().enumerate().collect();
         let outcomes = crate::in_parallel(&numbered, |&(number, source)| {
             let object = self.scratch.join(format!("{name}-{number}.o"));
-            for line in self.object(source, &object, &command)?.lines() {
+            for line in self.object(source, &object, &command, step)?.lines() {
                 println!("cargo::warning={line}");
             }
             Ok(object)
@@ -72,6 +83,7 @@ impl Compiler {
         source: &Path,
         object: &Path,
         command: impl Fn() -> Result<Command>,
+        step: Step,
     ) -> Result<String> {
         let rule = object.with_extension("d");
         let inputs = || {
@@ -92,7 +104,7 @@ impl Compiler {
             return Ok(warnings);
         }
         let start = stamp.begin()?;
-        let warnings = run(command.arg("-c").arg(source).arg("-o").arg(object))?.stderr;
+        let warnings = step(&mut command, source, object)?;
         stamp.finish(start, &inputs()?, &warnings)?;
         Ok(warnings)
     }

@@ -11,4 +11,5 @@ pub(super) fn targets() -> Targets {
 
 pub(super) fn configure(build: &mut cc::Build) {
     build.flags(["-x", "c++"]).define("__HIPCC__", None);
+    build.define("HIP_CPU_REVISION", &*crate::cpu::revision().to_string());
 }

@@ -11,9 +11,20 @@ mod tokens;
 
 pub use headers::HEADERS;
 
+use crate::{Error, Result, run};
+use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
-use std::process::{Command, Output};
-use std::{fs, io};
+use std::process::Command;
+
+const PREPROCESS: [&str; 6] = [
+    "-E",
+    "-D__HIPCC__",
+    "-include",
+    "hip/hip_runtime.h",
+    "-x",
+    "c++",
+];
 
 const FLAGS: [&str; 5] = [
     // Device code reads memory through any type that suits it.
@@ -28,43 +39,36 @@ const FLAGS: [&str; 5] = [
     "-Wno-psabi",
 ];
 
-/// Compiles `source` to `object`, and leaves the rewritten source beside the object.
+/// Compiles `source` to `object`, leaves the rewritten source beside it, and returns the warnings.
 ///
-/// `compiler` gives the C++ compiler with its flags and include folders, but with no input and no
-/// output. The result has the status of the last step that ran, and the messages of all.
-pub fn compile(compiler: impl Fn() -> Command, source: &Path, object: &Path) -> io::Result<Output> {
-    let run = |step: &[&str], input: &Path, output: &Path| {
-        let mut command = compiler();
-        command
-            .args(FLAGS)
-            .args(step)
-            .arg(input)
-            .arg("-o")
-            .arg(output);
-        command.output()
+/// `compiler` is the C++ compiler with its flags and include folders, but no input and no output.
+pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<String> {
+    let step = |flags: &[&str], input: &Path, output: &Path| {
+        let mut command = Command::new(compiler.get_program());
+        command.args(FLAGS).args(compiler.get_args()).args(flags);
+        run(command.arg(input).arg("-o").arg(output)).map(|printed| printed.stderr)
     };
     let rewritten = object.with_extension("ii");
-    let preprocess = [
-        "-E",
-        "-D__HIPCC__",
-        "-include",
-        "hip/hip_runtime.h",
-        "-x",
-        "c++",
-    ];
-    let preprocessed = run(&preprocess, source, &rewritten)?;
-    if !preprocessed.status.success() {
-        return Ok(preprocessed);
-    }
-    let text = fs::read(&rewritten)?;
-    fs::write(&rewritten, rewrite::rewrite(&text))?;
-    let mut step = vec!["-c", "-x", "c++-cpp-output"];
+    let warnings = step(&PREPROCESS, source, &rewritten)?;
+    let text = fs::read(&rewritten).map_err(Error::io(&rewritten))?;
+    fs::write(&rewritten, rewrite::rewrite(&text)).map_err(Error::io(&rewritten))?;
+    let mut flags = vec!["-c", "-x", "c++-cpp-output"];
     if is_from_clang(&text) {
-        step.push("-Qunused-arguments");
+        flags.push("-Qunused-arguments");
     }
-    let mut compiled = run(&step, &rewritten, object)?;
-    compiled.stderr.splice(..0, preprocessed.stderr);
-    Ok(compiled)
+    Ok(warnings + &step(&flags, &rewritten, object)?)
+}
+
+/// Changes whenever the rewriting may, so that objects from another revision count as stale.
+pub(crate) fn revision() -> u64 {
+    let sources = [
+        include_str!("edits.rs"),
+        include_str!("mod.rs"),
+        include_str!("rewrite.rs"),
+        include_str!("syntax.rs"),
+        include_str!("tokens.rs"),
+    ];
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(sources)
 }
 
 /// Clang's line markers spell this pseudo-file with a space, and GCC's with a hyphen.

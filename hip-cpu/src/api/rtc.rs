@@ -112,7 +112,7 @@ unsafe extern "C" fn hiprtcCreateProgram(
                 .map(|(name, text)| (path(name).into(), text.to_bytes().into()))
                 .collect(),
             expressions: Vec::new(),
-            log: Vec::new(),
+            log: String::new(),
             code: None,
         };
         program
@@ -184,7 +184,7 @@ extern "C" fn hiprtcGetProgramLogSize(program: Handle, len: Out<usize>) -> Code 
 unsafe extern "C" fn hiprtcGetProgramLog(program: Handle, log: *mut u8) -> Code {
     with_program("hiprtcGetProgramLog", program, |program| {
         // SAFETY: HIP's caller has made room for the size that it was given.
-        unsafe { give_bytes(log, &[&program.log[..], &[0]].concat()) }
+        unsafe { give_bytes(log, &[program.log.as_bytes(), &[0]].concat()) }
     })
 }
 

@@ -181,7 +181,9 @@ pub fn forbid_always(status: Status) -> Result {
 }
 
 fn forbid_during(status: Status, objects: impl Fn(&Capture) -> bool) -> Result {
-    let mut captures = CAPTURES.lock();
-    let objectors = captures.iter_mut().filter(|capture| objects(capture));
-    objectors.fold(Ok(()), |_, capture| capture.invalidate(status))
+    let mut verdict = Ok(());
+    for capture in CAPTURES.lock().iter_mut().filter(|it| objects(it)) {
+        verdict = capture.invalidate(status);
+    }
+    verdict
 }
