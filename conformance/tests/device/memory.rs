@@ -12,11 +12,24 @@ fn atomics_lose_no_update() -> Result<()> {
     const THREADS: u32 = 4 * 80;
     let stream = stream()?;
     let host = Vec::from_iter((0..THREADS as i32).map(|i| (i * 37) % 1009 - 300));
-    let start = Tally { and_bits: u32::MAX, product: 1, last: i32::MIN, ..Tally::default() };
+    let start = Tally {
+        and_bits: u32::MAX,
+        product: 1,
+        last: i32::MIN,
+        ..Tally::default()
+    };
     let (values, mut totals) = (stream.upload(&host)?, stream.upload(&[start])?);
     let mut displaced = stream.zeros(host.len())?;
     // SAFETY: the threads share only `totals`, and that through atomics.
-    unsafe { kernels::tally(&stream, Launch::new(4, 80), &values, &mut totals, &mut displaced)? };
+    unsafe {
+        kernels::tally(
+            &stream,
+            Launch::new(4, 80),
+            &values,
+            &mut totals,
+            &mut displaced,
+        )?
+    };
 
     let totals = totals.to_vec()?[0];
     let sum: i32 = host.iter().sum();
@@ -57,7 +70,8 @@ fn atomics_work_in_shared_memory() -> Result<()> {
     // SAFETY: the kernel reads `n` values and adds atomically to `BINS` bins.
     unsafe { kernels::histogram(&stream, Launch::new(3, 128), &values, host.len(), &mut bins)? };
     let mut expected = [0; BINS];
-    host.iter().for_each(|&value| expected[value as usize % BINS] += 1);
+    host.iter()
+        .for_each(|&value| expected[value as usize % BINS] += 1);
     assert_eq!(bins.to_vec()?, expected);
     Ok(())
 }
@@ -65,7 +79,8 @@ fn atomics_work_in_shared_memory() -> Result<()> {
 #[test]
 fn a_fence_publishes_writes_to_other_blocks() -> Result<()> {
     let stream = stream()?;
-    let (mut partial, mut tickets, mut out) = (stream.zeros(40)?, stream.zeros(1)?, stream.zeros(1)?);
+    let (mut partial, mut tickets, mut out) =
+        (stream.zeros(40)?, stream.zeros(1)?, stream.zeros(1)?);
     let launch = Launch::new(40, 64);
     // SAFETY: `partial` has an element for each block, which is read only after its fence.
     unsafe { kernels::sum_by_last_block(&stream, launch, &mut partial, &mut tickets, &mut out)? };
@@ -99,7 +114,10 @@ fn a_symbol_that_no_kernel_uses_round_trips_within_its_bounds() -> Result<()> {
 
 #[test]
 fn a_static_symbol_starts_with_its_initialiser() -> Result<()> {
-    assert_eq!(kernels::unused_global.on(&stream()?)?.to_vec()?, [1.5, 2.5, 3.5]);
+    assert_eq!(
+        kernels::unused_global.on(&stream()?)?.to_vec()?,
+        [1.5, 2.5, 3.5]
+    );
     Ok(())
 }
 

@@ -1,0 +1,11 @@
+//! Compiles the kernels. A program carries only those whose launch functions it includes.
+
+use hip_build::Kernels;
+
+fn main() {
+    Kernels::compile_all([
+        Kernels::new("kernels/examples/hello_grid.rs"),
+        Kernels::new("kernels/examples/stress.rs"),
+        Kernels::new("kernels/examples/symbols.rs"),
+    ]);
+}

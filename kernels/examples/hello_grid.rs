@@ -1,0 +1,2 @@
+/// Prints a line for each thread.
+fn hello();
