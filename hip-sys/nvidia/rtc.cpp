@@ -13,6 +13,9 @@ using hip_nvidia::nvrtc;
   X(runtime, "hip/hip_runtime.h")                      \
   X(version, "hip/hip_version.h")                      \
   X(vector_types, "hip/hip_vector_types.h")            \
+  X(common, "hip/hip_common.h")                        \
+  X(device_functions, "hip/device_functions.h")        \
+  X(math_functions, "hip/math_functions.h")            \
   X(fp16, "hip/hip_fp16.h")                            \
   X(bf16, "hip/hip_bf16.h")                            \
   X(bfloat16, "hip/hip_bfloat16.h")                    \

@@ -1,3 +1,3 @@
-// float4 and its kin come with the runtime header.
+// What this header declares comes with the runtime header.
 #pragma once
 #include <hip/hip_runtime.h>
