@@ -43,6 +43,9 @@ impl Rewriter<'_> {
                 self.edits.insert_before(index, "__attribute__((");
                 self.edits.insert_after(index, "))");
             }
+            "__syncthreads" if self.kernel_body.contains(&index) && tokens.at(index + 2) == ")" => {
+                self.edits.insert_after(index + 1, "::hip_cpu::InKernel{}");
+            }
             "__global__" => self.kernel(index),
             "__shared__" => self.shared(index, in_namespace),
             "__device__" | "__constant__" | "__managed__" if in_namespace => self.variables(index),

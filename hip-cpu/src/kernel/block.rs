@@ -131,7 +131,8 @@ impl Worker {
                 return Ok(());
             };
             // Threads that left by `return` drop out of a barrier, as on a device.
-            if let Some(thread) = self.block().ended.checked_sub(1) {
+            let ended = self.block().ended.checked_sub(1);
+            if let Some(thread) = ended.filter(|_| barrier.lanes != 0) {
                 let thread = self.thread_indices[thread as usize];
                 let cause = format!("thread {thread} ran to the end of the kernel without it");
                 return Err(Failure::stuck(first, &barrier, &cause));

@@ -1,9 +1,6 @@
-// What the test programs share. Each takes the name of one case as its argument.
+// What the test programs share. main.rs runs each case in a process of its own.
 #pragma once
 #include <hip/hip_runtime.h>
-
-#include <map>
-#include <string>
 
 #define CHECK(...)                                                           \
   do {                                                                       \
@@ -14,11 +11,7 @@
   } while (0)
 #define OK(...) CHECK((__VA_ARGS__) == hipSuccess)
 
-inline std::map<std::string, void (*)()> cases;
-#define CASE(name)                                        \
-  static void case_##name();                              \
-  static auto listed_##name = cases[#name] = case_##name; \
-  static void case_##name()
+#define CASE(name) extern "C" void case_##name()
 
 // Zeroed memory that both the host and kernels can use.
 template <class T>
@@ -26,6 +19,13 @@ T* managed(size_t count = 1) {
   T* pointer;
   OK(hipMallocManaged(&pointer, count * sizeof(T)));
   memset((void*)pointer, 0, count * sizeof(T));
+  return pointer;
+}
+
+template <class T>
+T* on_device(size_t count = 1) {
+  T* pointer;
+  OK(hipMalloc(&pointer, count * sizeof(T)));
   return pointer;
 }
 
@@ -44,4 +44,16 @@ inline hipEvent_t new_event() {
 inline void finish() {
   OK(hipGetLastError());
   OK(hipDeviceSynchronize());
+}
+
+// Leaks the graph that the result is made from.
+template <class Body>
+hipGraphExec_t capture(hipStream_t stream, Body body) {
+  hipGraph_t graph;
+  hipGraphExec_t executable;
+  OK(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
+  body();
+  OK(hipStreamEndCapture(stream, &graph));
+  OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  return executable;
 }

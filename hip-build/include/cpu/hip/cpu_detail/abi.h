@@ -15,7 +15,7 @@ struct Pause {
   Reason reason;
   uint32_t line;
   const char* file;
-  uint64_t lanes;  // the lanes that must take part, or 0 for those that reach this line
+  uint64_t lanes;  // the lanes that must take part, or 0 for those that get here
   uint64_t value;  // for an assertion, its text
 };
 

@@ -9,6 +9,10 @@ inline unsigned __lane_id() { return hip_cpu::block->thread & (warpSize - 1); }
 
 namespace hip_cpu {
 
+// The rewriting adds this to a barrier in a kernel's own body. A thread that gets to the end of
+// that body without it has gone round it. Elsewhere, it may have left a function by `return`.
+struct InKernel {};
+
 HIP_CPU_INLINE const Block& barrier(bool vote, Site site) {
   return pause(Reason::barrier, site, 0, vote);
 }
@@ -47,6 +51,9 @@ inline unsigned source_xor(unsigned self, unsigned bits, unsigned width) {
 }  // namespace hip_cpu
 
 HIP_CPU_INLINE void __syncthreads(HIP_CPU_SITE) { hip_cpu::barrier(false, site); }
+HIP_CPU_INLINE void __syncthreads(hip_cpu::InKernel, HIP_CPU_SITE) {
+  hip_cpu::pause(hip_cpu::Reason::barrier, site, ~0ull, 0);
+}
 HIP_CPU_INLINE int __syncthreads_count(int vote, HIP_CPU_SITE) {
   return hip_cpu::barrier(vote, site).agreed;
 }

@@ -57,8 +57,8 @@ HIP_CPU_REAL(sinpi, HIP_CPU_X, hip_cpu::sine_of_turns(x, 0))
 HIP_CPU_REAL(cospi, HIP_CPU_X, hip_cpu::sine_of_turns(x, 1))
 HIP_CPU_REAL(normcdf, HIP_CPU_X, erfc(-x * M_SQRT1_2) / 2)
 HIP_CPU_REAL(rhypot, HIP_CPU_XY, 1 / hypot(x, y))
-HIP_CPU_REAL(norm3d, HIP_CPU_XYZ, hypot(x, y, z))
-HIP_CPU_REAL(rnorm3d, HIP_CPU_XYZ, 1 / hypot(x, y, z))
+HIP_CPU_REAL(norm3d, HIP_CPU_XYZ, hypot(double(x), double(y), double(z)))
+HIP_CPU_REAL(rnorm3d, HIP_CPU_XYZ, 1 / hypot(double(x), double(y), double(z)))
 #undef HIP_CPU_REAL
 #undef HIP_CPU_X
 #undef HIP_CPU_XY

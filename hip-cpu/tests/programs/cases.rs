@@ -1,0 +1,154 @@
+use crate::Case;
+
+const fn case(name: &'static str) -> Case {
+    Case {
+        name,
+        settings: "",
+        stderr: "",
+        stdout: "",
+        signal: None,
+    }
+}
+
+impl Case {
+    const fn with(self, settings: &'static str) -> Self {
+        Self { settings, ..self }
+    }
+
+    const fn says(self, stderr: &'static str) -> Self {
+        Self { stderr, ..self }
+    }
+
+    const fn prints(self, stdout: &'static str) -> Self {
+        Self { stdout, ..self }
+    }
+
+    const fn dies_of(self, signal: i32) -> Self {
+        Self {
+            signal: Some(signal),
+            ..self
+        }
+    }
+}
+
+pub const PROGRAMS: &[(&str, &[Case])] = &[
+    ("syntax", SYNTAX),
+    ("device", DEVICE),
+    ("faults", FAULTS),
+    ("runtime", RUNTIME),
+    ("ordering", ORDERING),
+    ("modules", MODULES),
+];
+
+const SYNTAX: &[Case] = &[
+    case("kernel_forms"),
+    case("launch_forms"),
+    case("variable_forms"),
+    case("shared_forms"),
+];
+
+const DEVICE: &[Case] = &[
+    case("coordinates"),
+    case("coordinates").with("THREADS=1"),
+    case("shuffles"),
+    case("shuffles").with("WAVE=32"),
+    case("divergence"),
+    case("divergence").with("WAVE=32"),
+    case("barriers"),
+    case("atomics_and_waits_between_blocks").with("THREADS=4"),
+    case("half_types"),
+    case("intrinsics"),
+    case("printing").prints("0 1.5\n1 1.5\nhost\n"),
+];
+
+const FAULTS: &[Case] = &[
+    case("write_just_past_the_end").says(
+        "hip-cpu: kernel twice<float>: wrote out of bounds, at offset 40* of 400 bytes of device memory at 0x* (device 0)",
+    ),
+    case("write_just_past_the_end").with("ALIGNMENT=4").says(
+        "hip-cpu: kernel twice<float>, block (3, 0, 0), thread (4, 0, 0): out of bounds, at offset 400 of 400 bytes *",
+    ),
+    case("copy_just_past_the_end").says("hip-cpu: kernel copy_one: wrote out of bounds, at offset 4* of 4 bytes *"),
+    case("write_before_the_start").says("hip-cpu: kernel poke: wrote out of bounds, at offset -4 of 400 bytes *"),
+    case("write_far_past_the_end").says("hip-cpu: kernel poke, block (1, 0, 0), thread (2, 3, 0): out of bounds, at offset 20000 *"),
+    case("write_through_a_struct").says("hip-cpu: earlier code wrote out of bounds, at offset 4 of 4 bytes *"),
+    case("use_after_free").says("hip-cpu: kernel poke, block (1, 0, 0), thread (2, 3, 0): use after free, at offset 8 of 400 bytes *"),
+    case("replay_after_free").says("hip-cpu: queued copy or fill: use after free, at offset 0 of 4 bytes *"),
+    case("null_pointer").says("hip-cpu: kernel poke, *: illegal address 0x8"),
+    case("foreign_memory").with("DEVICES=2").says("hip-cpu: kernel poke: on device 1 without peer access to 4 bytes * (device 0)"),
+    case("shared_overrun").says("hip-cpu: kernel fill_shared, block (0, 0, 0): wrote past its 252 bytes of dynamic shared memory"),
+    case("stack_overflow").says("hip-cpu: kernel big_frame, block (0, 0, 0), thread (0, 0, 0): illegal address 0x*"),
+    case("skipped_barrier").says(
+        "hip-cpu: kernel diverge, block (2, 0, 0), thread (0, 0, 0): the barrier at *faults.cpp:* cannot complete: thread (99, 0, 0) ran to the end of the kernel without it",
+    ),
+    case("different_barriers").says(
+        "hip-cpu: kernel diverge, block (2, 0, 0), thread (70, 0, 0): the barrier at * cannot complete: thread (0, 0, 0) waits at *faults.cpp:*",
+    ),
+    case("narrow_mask").says("hip-cpu: kernel masked, block (0, 0, 0), thread (0, 0, 0): the wave operation at * cannot complete: its mask *"),
+    case("failed_assertion").says(
+        "hip-cpu: kernel checked, block (1, 0, 0), thread (5, 0, 0): assertion `index != 69` failed at *faults.cpp:*",
+    ),
+    case("trap").says("hip-cpu: kernel trapping, block (0, 0, 0), thread (0, 0, 0): trap or illegal instruction"),
+    case("host_assertion").says("*faults.cpp:*Assertion `hipMalloc(nullptr, 1) == hipSuccess' failed.").dies_of(libc::SIGABRT),
+    case("host_fault").dies_of(libc::SIGSEGV),
+    case("double_frees").says(
+        "hip-cpu: double free of 4 bytes of device memory *\n\
+         hip-cpu: copy or fill: use after free, *\n\
+         hip-cpu: double free of stream 0x*\n\
+         hip-cpu: use after free of stream 0x*\n\
+         hip-cpu: double free of event 0x*",
+    ),
+];
+
+const RUNTIME: &[Case] = &[
+    case("poison"),
+    case("launch_limits"),
+    case("copy_limits"),
+    case("last_error"),
+    case("properties").with("WAVE=32 THREADS=3 MEMORY=3M DEVICES=2"),
+    case("memory_is_counted_per_device").with("DEVICES=2 MEMORY=1M"),
+    case("no_device").with("DEVICES=0"),
+    case("other_architecture").with("ARCH=gfx906:xnack-"),
+    case("bad_setting")
+        .with("WAVE=48")
+        .says("hip-cpu: HIP_CPU_WAVE is \"48\", but must be 32 or 64"),
+    case("third_call_fails")
+        .with("FAIL_CALL=3 LEAKS=1")
+        .says("hip-cpu: failing call 3: hipMalloc"),
+    case("third_call_fails")
+        .with("FAIL_CALL=hipMalloc:2")
+        .says("hip-cpu: failing call 2: hipMalloc"),
+    case("leaks"),
+    case("leaks").with("LEAKS=1").says(
+        "hip-cpu: leaked 12 bytes of device memory at 0x* (device 0)\n\
+         hip-cpu: leaked 2 streams\n\
+         hip-cpu: leaked 1 event\n\
+         hip-cpu: leaked 1 graph\n\
+         hip-cpu: leaked 1 executable graph",
+    ),
+    case("thread_locals").with("LEAKS=1"),
+    case("memory_stays_flat"),
+    case("memory_stays_flat").with("SEED=1"),
+];
+
+const ORDERING: &[Case] = &[
+    case("streams_run_alone_and_apart"),
+    case("waits_are_enough"),
+    case("waits_are_enough").with("SEED=1"),
+    case("missing_waits_show").with("SEED=1"),
+    case("missing_waits_show").with("SEED=2"),
+    case("pageable_copies_wait"),
+    case("events").with("DEVICES=2 SEED=1"),
+    case("many_threads"),
+    case("many_threads").with("SEED=1"),
+    case("graphs"),
+    case("capture_errors"),
+];
+
+const MODULES: &[Case] = &[
+    case("compile_and_run").with("LEAKS=1"),
+    case("bad_programs"),
+    case("unloaded_too_soon")
+        .with("SEED=1")
+        .says("hip-cpu: kernel idle: its module was unloaded before it ran"),
+];

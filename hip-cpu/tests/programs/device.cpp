@@ -1,0 +1,144 @@
+// The built-ins of device code.
+#include <hip/hip_bf16.h>
+#include <hip/hip_fp16.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include "check.h"
+
+template <class Body>
+__global__ void run(Body body) { body(); }
+
+// The body checks itself with assert.
+template <class Body>
+void launch(dim3 grid, dim3 block, Body body) {
+  run<<<grid, block>>>(body);
+  finish();
+}
+
+CASE(coordinates) {
+  int* visits = managed<int>(30 * 105);
+  launch(dim3(2, 3, 5), dim3(3, 5, 7), [=] {
+    __syncthreads();
+    dim3 t = threadIdx, b = blockIdx;
+    unsigned thread = t.x + blockDim.x * (t.y + blockDim.y * t.z);
+    assert(__lane_id() == thread % warpSize && gridDim.z == 5 && blockDim.z == 7);
+    ++visits[(b.x + gridDim.x * (b.y + gridDim.y * b.z)) * 105 + thread];
+  });
+  for (int i = 0; i < 30 * 105; ++i) CHECK(visits[i] == 1);
+}
+
+CASE(shuffles) {
+  launch(3, 200, [] {
+    int self = threadIdx.x, lane = __lane_id(), first = self - lane;
+    int lanes = min(warpSize, 200 - first);
+    assert(__shfl(self, 3) == first + 3);
+    assert(__shfl(self + 0.25, 6, 4) == self / 4 * 4 + 2.25);
+    assert(__shfl_up(self, 3, 8) == (self % 8 < 3 ? self : self - 3));
+    assert(__shfl_down(self * (1LL << 40), 3, 8) >> 40 == (self % 8 > 4 ? self : self + 3));
+    assert(__shfl_xor(float(self), 5) == (self ^ 5));
+    assert(__shfl_xor(self, 4, 4) == (self & 4 ? self ^ 4 : self));
+    assert(__shfl(self + 1, 20) == (lanes > 20 ? first + 21 : 0));
+    assert(__ballot(lane % 2) == 0xaaaaaaaaaaaaaaaa >> (64 - lanes));
+    assert(__any(self == 199) == (first == 192) && __all(self != 0) == (first != 0));
+  });
+}
+
+CASE(divergence) {
+  launch(1, 128, [] {
+    unsigned lane = __lane_id();
+    if (lane == 7) return;
+    unsigned long long all = __activemask();
+    assert(__popcll(all) == unsigned(warpSize - 1));
+    if (lane % 2) assert(__activemask() == (all & 0xaaaaaaaaaaaaaaaa));
+    else assert(__activemask() == (all & 0x5555555555555555));
+    for (unsigned i = 0; i < lane; ++i) assert(__activemask() == all >> (i + 1) << (i + 1));
+    assert(__activemask() == all);
+    if (lane < 2) assert(__shfl_xor_sync(0xf, lane, 2) == lane + 2);
+    else if (lane < 4) assert(__shfl_xor_sync(0xf, lane, 2) == lane - 2);
+  });
+}
+
+CASE(barriers) {
+  launch(5, 1024, [] {
+    __shared__ int ring[1000];
+    if (threadIdx.x >= 1000) return;
+    int value = threadIdx.x;
+    for (int step = 0; step < 3; ++step) {
+      ring[threadIdx.x] = value;
+      __syncthreads();
+      value = ring[(threadIdx.x + 100) % 1000];
+      __syncthreads();
+    }
+    assert(value == int(threadIdx.x + 300) % 1000);
+    assert(__syncthreads_count(value < 77) == 77);
+    assert(__syncthreads_or(value == 5) && !__syncthreads_and(value != 5));
+  });
+}
+
+CASE(atomics_and_waits_between_blocks) {
+  struct Totals {
+    float sum;
+    unsigned long long bits;
+    int least;
+    unsigned ring, turn;
+  };
+  Totals* totals = managed<Totals>();
+  launch(500, 64, [=] {
+    atomicAdd(&totals->sum, 1);
+    atomicOr(&totals->bits, 1ull << threadIdx.x);
+    atomicMin(&totals->least, -int(blockIdx.x));
+    atomicInc(&totals->ring, 6);
+    if (threadIdx.x == 63) {
+      while (atomicCAS(&totals->turn, blockIdx.x, blockIdx.x + 1) != blockIdx.x) sched_yield();
+    }
+  });
+  CHECK(totals->sum == 32000 && totals->bits == ~0ull && totals->least == -499);
+  CHECK(totals->ring == 32000 % 7 && totals->turn == 500);
+}
+
+// Every finite value converts both ways, and every midpoint goes to its even neighbour.
+template <class T>
+void check_rounding(uint16_t infinity) {
+  auto value = [](uint16_t bits) { return double(float(hip_cpu::bit_cast<T>(bits))); };
+  auto bits = [](double x) { return hip_cpu::bit_cast<uint16_t>(T(x)); };
+  for (uint16_t low = 0; low < infinity; ++low) {
+    double step = low + 1 < infinity ? value(low + 1) - value(low) : value(low) - value(low - 1);
+    double middle = value(low) + step / 2;
+    CHECK(step > 0 && bits(value(low)) == low && bits(-value(low)) == (low | 0x8000));
+    CHECK(bits(middle) == low + low % 2);
+    CHECK(bits(nextafter(middle, 0)) == low && bits(nextafter(middle, INFINITY)) == low + 1);
+  }
+  CHECK(value(infinity) == INFINITY && bits(1e300) == infinity && isnan(value(bits(NAN))));
+}
+
+CASE(half_types) {
+  check_rounding<__half>(0x7c00);
+  check_rounding<__hip_bfloat16>(0x7f80);
+  launch(1, 2, [] {
+    assert(__half2float(__ushort_as_half(1)) == 0x1p-24f && __half_as_ushort(1.5f) == 0x3e00);
+    assert(__bfloat16_as_ushort(__float2bfloat16(-2.5f)) == 0xc020);
+    assert(__hadd(__half(2048), __half(1)) == __half(2048) && __half(1) < __half(2));
+    __half2 pair = __hfma2(__floats2half2_rn(1, 2), __float2half2_rn(3), make_half2(4, 5));
+    assert(__half22float2(__shfl_xor(pair, 1)) == make_float2(7, 11));
+  });
+}
+
+CASE(intrinsics) {
+  launch(1, 1, [] {
+    assert(__clz(0) == 32 && __clzll(1) == 63 && __ffs(8) == 4 && __brev(6) == 0x60000000);
+    assert(__byte_perm(0x33221100, 0x77665544, 0x7051) == 0x77005511);
+    assert(__mulhi(-1 * (1 << 20), 1 << 20) == -256 && __umul64hi(1ull << 63, 6) == 3);
+    assert(__mul24(0x1ffffff, 3) == -3 && __funnelshift_l(0x80000000, 1, 1) == 3);
+    assert(__float2int_rn(2.5f) == 2 && __float2uint_rz(-1) == 0 && __float2int_rd(3e9f) == INT_MAX);
+    assert(rsqrtf(4) == 0.5f && rsqrt(0.25) == 2 && __expf(0) == 1 && __saturatef(NAN) == 0);
+    assert(sinpi(1e15 + 1) == 0 && cospif(-3) == -1 && fabs(sinpi(-7.0 / 6) - 0.5) < 1e-15);
+    assert(min(1u, 2) == 1 && max(NAN, 1.0f) == 1 && norm3df(2, 3, 6) == 7);
+    assert(make_int3(1, 2, 3) * 2 + int3(1) == int3(3, 5, 7) && alignof(float4) == 16);
+  });
+}
+
+CASE(printing) {
+  launch(1, 2, [] { printf("%u %.1f\n", threadIdx.x, 1.5f); });
+  CHECK(write(1, "host\n", 5) == 5);
+}
