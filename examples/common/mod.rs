@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use hip_rt::Stream;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Prints a line on standard output. A reader that has gone away, as `head` does, is no error.
@@ -47,4 +48,37 @@ pub fn progress(label: &'static str, steps: u64) -> ProgressBar {
 /// The rate at which `bytes` move in `time`.
 pub fn gigabytes_per_second(bytes: usize, time: Duration) -> f64 {
     bytes as f64 / time.as_nanos().max(1) as f64
+}
+
+/// The device's time for what `work` queues: on a GPU, the median of warm repeats.
+pub fn median_time(
+    stream: &Stream,
+    mut work: impl FnMut() -> hip_rt::Result<()>,
+) -> Result<Duration> {
+    let first = stream.time(&mut work)?;
+    warm_time(stream, first, work)
+}
+
+/// [`median_time`] for work that has run once, in the time `first`.
+///
+/// A GPU's first run also loads the kernel. The `cpu` platform is too slow to gain from repeats.
+pub fn warm_time(
+    stream: &Stream,
+    first: Duration,
+    mut work: impl FnMut() -> hip_rt::Result<()>,
+) -> Result<Duration> {
+    const REPEATS: usize = 11;
+    if hip_rt::PLATFORM == "cpu" {
+        return Ok(first);
+    }
+    // The runs are queued back to back, so that the device does not wait for the host.
+    let mut marks = Vec::new();
+    for _ in 0..=REPEATS {
+        work()?;
+        marks.push(stream.record()?);
+    }
+    let times = marks.windows(2).map(|pair| pair[1].since(&pair[0]));
+    let mut times = times.collect::<Result<Vec<_>, _>>()?;
+    times.sort();
+    Ok(times[REPEATS / 2])
 }
