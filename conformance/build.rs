@@ -1,6 +1,6 @@
 //! Compiles the suite's kernels.
 
-use hip_build::Kernels;
+use hip_build::{Kernels, Toolkit};
 
 fn main() {
     Kernels::compile_all([
@@ -11,6 +11,12 @@ fn main() {
         Kernels::new("kernels/launches.rs"),
         Kernels::new("kernels/math.rs"),
         Kernels::new("kernels/memory.rs"),
+        Kernels::new("kernels/runtime.rs"),
         Kernels::new("kernels/waves.rs"),
     ]);
+
+    // Lets a case that cannot run on this platform be reported as skipped.
+    let toolkit = Toolkit::find().unwrap_or_else(|error| error.exit());
+    println!("cargo::rustc-check-cfg=cfg(hip_amd, hip_nvidia, hip_cpu)");
+    println!("cargo::rustc-cfg=hip_{}", toolkit.platform());
 }

@@ -1,5 +1,7 @@
 //! What the suite's test programs share. The cases are in `tests/`, their kernels in `kernels/`.
 
+pub mod runtime;
+
 use std::process::{Command, Output};
 use std::{env, thread};
 
@@ -11,6 +13,11 @@ const CHILD: &str = "HIP_CONFORMANCE_CHILD";
 /// The child runs the calling test again, and exits with status 0 if `body` returns. So call this
 /// once in a test, before anything else.
 pub fn in_child(body: impl FnOnce()) -> Output {
+    in_child_with(&[], body)
+}
+
+/// [`in_child`], with these environment variables set for the child.
+pub fn in_child_with(variables: &[(&str, &str)], body: impl FnOnce()) -> Output {
     if env::var_os(CHILD).is_some() {
         // Ends the line on which the test harness has printed the test's name.
         println!();
@@ -24,6 +31,7 @@ pub fn in_child(body: impl FnOnce()) -> Output {
     let mut child = Command::new(program);
     child
         .args(["--exact", test, "--include-ignored", "--nocapture"])
+        .envs(variables.iter().copied())
         .env(CHILD, "1");
     child.output().expect("the test program can start itself")
 }

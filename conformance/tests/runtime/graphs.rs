@@ -1,0 +1,129 @@
+use std::panic::{self, AssertUnwindSafe};
+use std::thread;
+
+use hip_conformance::runtime::{dawdle, mix_slices, stream};
+use hip_rt::Result;
+
+use crate::refused;
+
+#[test]
+fn captured_work_runs_once_for_each_replay() -> Result<()> {
+    let stream = stream()?;
+    let (mut total, step) = (stream.zeros::<u32>(2)?, stream.upload(&[1, 2])?);
+    let graph = stream.capture(|_| mix_slices(&mut total, &step, 0))?;
+    assert_eq!(total.to_vec()?, [0, 0]);
+    graph.replay()?;
+    graph.replay()?;
+    assert_eq!(total.to_vec()?, [4, 8]);
+    stream.capture(|_| Ok(()))?.replay()
+}
+
+#[test]
+fn a_graph_keeps_its_buffers_alive_and_on_its_stream() -> Result<()> {
+    let (stream, other) = (stream()?, stream()?);
+    let (mut total, step) = (stream.zeros::<u32>(2)?, stream.upload(&[1, 2])?);
+    let graph =
+        stream.capture(|side| dawdle(side).and_then(|()| mix_slices(&mut total, &step, 0)))?;
+    drop(step);
+    let _would_reuse_it = stream.upload(&[9u32, 9])?;
+    refused(total.move_to(&other), &["a graph holds"]);
+    graph.replay()?;
+    let end = stream.record()?;
+    drop(graph);
+    assert!(end.is_done()?, "a graph is not destroyed while it runs");
+    total.move_to(&other)?;
+    assert_eq!(total.to_vec()?, [1, 2]);
+    Ok(())
+}
+
+#[test]
+fn a_buffer_made_in_a_capture_can_be_read_before_a_replay() -> Result<()> {
+    let (stream, mut made) = (stream()?, None);
+    drop(stream.upload(&[9u32; 5])?);
+    let graph = stream.capture(|side| made.insert(side.zeros::<u32>(5)?).fill(0x0102))?;
+    let made = made.unwrap();
+    assert_eq!(made.to_vec()?, [0; 5]);
+    graph.replay()?;
+    assert_eq!(made.to_vec()?, [0x0102; 5]);
+    Ok(())
+}
+
+#[test]
+fn a_replay_respects_the_hosts_guards_and_moves_the_fences() -> Result<()> {
+    let stream = stream()?;
+    let (mut input, mut output) = (stream.pinned::<u64>(2)?, stream.pinned::<u64>(2)?);
+    let mut buffer = stream.zeros::<u64>(2)?;
+    let graph = stream.capture(|side| {
+        side.overlap(dawdle, |_| buffer.copy_from(&input))?;
+        buffer.slice_mut(1..)?.fill(0x0102)?;
+        output.copy_from(&buffer)
+    })?;
+    for round in 1..3 {
+        input.write()?.fill(round);
+        let _reading_an_input = input.read()?;
+        graph.replay()?;
+        let result = output.read()?;
+        assert_eq!(*result, [round, 0x0102]);
+        refused(graph.replay(), &["the host holds"]);
+    }
+    let _writing = input.write()?;
+    refused(graph.replay(), &["the host holds"]);
+    Ok(())
+}
+
+#[test]
+fn what_needs_the_host_is_refused_and_the_capture_goes_on() -> Result<()> {
+    let (stream, other) = (stream()?, stream()?);
+    let (mut buffer, pinned) = (stream.zeros::<u32>(1)?, stream.pinned::<u32>(1)?);
+    let earlier = stream.capture(|_| Ok(()))?;
+    let graph = stream.capture(|side| {
+        let capturing = &["capturing a graph"];
+        refused(buffer.to_vec(), capturing);
+        refused(side.upload(&[1]), capturing);
+        refused(side.synchronize(), capturing);
+        refused(side.record(), capturing);
+        refused(side.wait(&other.record()?), capturing);
+        refused(pinned.read(), capturing);
+        refused(buffer.move_to(&other), capturing);
+        refused(earlier.replay(), capturing);
+        refused(side.capture(|_| Ok(())), capturing);
+        refused(pollster::block_on(side.done()), capturing);
+        refused(
+            thread::scope(|s| s.spawn(|| buffer.fill(2)).join().unwrap()),
+            &["another thread"],
+        );
+
+        assert_eq!(other.upload(&[3])?.to_vec()?, [3]);
+        drop(earlier);
+        side.device().synchronize()?;
+        side.device().empty_cache();
+        buffer.fill(1)
+    })?;
+    graph.replay()?;
+    assert_eq!(buffer.to_vec()?, [1]);
+    refused(
+        stream.overlap(|side| side.capture(|_| Ok(())), |_| Ok(())),
+        &["overlap"],
+    );
+    Ok(())
+}
+
+#[test]
+fn a_panic_ends_the_capture_and_discards_its_work() -> Result<()> {
+    let (stream, other) = (stream()?, stream()?);
+    let mut buffer = stream.zeros::<u32>(1)?;
+    let capture = |side: &hip_rt::Stream| {
+        side.overlap(
+            |_| buffer.fill(1),
+            |_| -> Result<()> { panic::resume_unwind(Box::new(())) },
+        )?;
+        Ok(())
+    };
+    assert!(panic::catch_unwind(AssertUnwindSafe(|| stream.capture(capture))).is_err());
+    buffer.move_to(&other)?;
+    assert_eq!(
+        (buffer.to_vec()?, stream.upload(&[2])?.to_vec()?),
+        (vec![0], vec![2])
+    );
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! The host side: memory, order, graphs, modules and errors.
+//!
+//! A test of order queues a slow kernel first, so that a missing wait gives a wrong result.
+
+mod devices;
+mod errors;
+mod faults;
+mod graphs;
+mod host_memory;
+mod memory;
+mod modules;
+mod order;
+mod overlap;
+mod transfers;
+
+use std::process::Output;
+
+/// Asserts that a call fails with a message that holds each of `parts`.
+#[track_caller]
+fn refused<T>(result: hip_rt::Result<T>, parts: &[&str]) {
+    let message = result.err().expect("the call should fail").to_string();
+    for part in parts {
+        assert!(
+            message.contains(part),
+            "{part:?} is missing from {message:?}"
+        );
+    }
+}
+
+/// Runs `body` in a child process with these variables, and asserts that it succeeds.
+#[track_caller]
+fn with_settings(settings: &[(&str, &str)], body: impl FnOnce() -> hip_rt::Result<()>) -> String {
+    let Output { status, stderr, .. } =
+        hip_conformance::in_child_with(settings, || body().unwrap());
+    let stderr = String::from_utf8_lossy(&stderr).into_owned();
+    assert!(status.success(), "{status}: {stderr}");
+    stderr
+}

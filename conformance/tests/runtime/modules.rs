@@ -1,0 +1,105 @@
+use hip_conformance::runtime::{dawdle, stream};
+use hip_rt::{Arg, Cause, Device, Launch, Module, Program, Result};
+
+use crate::refused;
+
+const SOURCE: &str = r#"
+#include <hip/hip_runtime.h>
+#include "factor.h"
+__device__ int offsets[2];
+template <class T> __global__ void scale(T* values, T term) {
+  values[threadIdx.x] = values[threadIdx.x] * FACTOR * SIGN + term;
+}
+extern "C" __global__ void __launch_bounds__(64) shift(int* values) {
+  extern __shared__ int tile[];
+  tile[threadIdx.x] = values[threadIdx.x] + offsets[threadIdx.x];
+  __syncthreads();
+  values[threadIdx.x] = tile[1 - threadIdx.x];
+}
+"#;
+
+#[test]
+fn a_program_compiles_and_its_module_outlives_its_uses() -> Result<()> {
+    let stream = stream()?;
+    let program = Program::new(SOURCE)
+        .header("factor.h", "#define FACTOR 3")
+        .option("-DSIGN=-1");
+    let code = program.instance("scale<int>").compile(stream.device())?;
+    // SAFETY: the code object is the compiler's own.
+    let module = unsafe { Module::load(stream.device(), code.bytes()) }?;
+    let (scale, shift) = (
+        module.kernel(code.symbol("scale<int>"))?,
+        module.kernel("shift")?,
+    );
+    refused(
+        module.kernel("missing"),
+        &["`missing`", "hipModuleGetFunction"],
+    );
+    assert_eq!(shift.info(stream.device())?.max_threads_per_block, 64);
+    assert!(shift.occupancy(stream.device(), 64, 256)? >= 1);
+
+    let mut values = stream.upload(&[1, 2])?;
+    // SAFETY: the variable is not `const`, and each launch gives two threads two elements.
+    unsafe {
+        refused(module.global::<[u8; 3]>("offsets", &stream), &["8 bytes"]);
+        module
+            .global::<i32>("offsets", &stream)?
+            .copy_from_host(&[100, 200])?;
+        refused(
+            shift.launch(&stream, Launch::new(1, 65), [Arg::null()]),
+            &["shift", "65", "64"],
+        );
+        shift.launch(
+            &stream,
+            Launch::new(1, 2).shared::<i32>(2),
+            [Arg::output(&mut values)],
+        )?;
+        dawdle(&stream)?;
+        scale.launch(
+            &stream,
+            Launch::new(1, 2),
+            [Arg::output(&mut values), Arg::value(&7)],
+        )?;
+    }
+    let end = stream.record()?;
+    drop((module, scale, shift));
+    assert!(end.is_done()?, "a module is not unloaded under its kernels");
+    assert_eq!(values.to_vec()?, [-599, -296]);
+    Ok(())
+}
+
+#[test]
+fn a_graph_keeps_its_module_loaded() -> Result<()> {
+    let stream = stream()?;
+    let source = r#"extern "C" __global__ void count(int* total) { *total += 1; }"#;
+    let code = Program::new(source).compile(stream.device())?;
+    let mut total = stream.zeros::<i32>(1)?;
+    // SAFETY: the code object is the compiler's own, and one thread writes one element.
+    let captured = stream.capture(|side| unsafe {
+        let kernel = Module::load(side.device(), code.bytes())?.kernel("count")?;
+        kernel.launch(side, Launch::new(1, 1), [Arg::output(&mut total)])
+    });
+    match captured {
+        Ok(graph) => {
+            graph.replay()?;
+            assert_eq!(total.to_vec()?, [1]);
+        }
+        Err(error) => {
+            assert!(matches!(error.cause(), Cause::Unsupported(_)) && hip_rt::PLATFORM == "amd");
+            assert_eq!(total.to_vec()?, [0]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_compile_error_holds_the_log() -> Result<()> {
+    let device = Device::new(0)?;
+    let broken = Program::new("__global__ void k() { no_such_name(); }");
+    refused(
+        broken.compile(device),
+        &["hiprtcCompileProgram", "no_such_name", "modules.rs"],
+    );
+    refused(Program::new("a\0b").compile(device), &["NUL at byte 1"]);
+    Ok(())
+}

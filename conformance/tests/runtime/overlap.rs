@@ -1,0 +1,140 @@
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::thread;
+
+use hip_conformance::runtime::{dawdle, kernels, stream};
+use hip_rt::{Cause, Launch, Result};
+
+use crate::with_settings;
+
+#[test]
+fn both_sides_follow_earlier_work_and_precede_later_work() -> Result<()> {
+    let stream = stream()?;
+    let (mut source, mut copy) = (stream.zeros::<u32>(2)?, stream.zeros::<u32>(2)?);
+    dawdle(&stream)?;
+    source.fill(1)?;
+    let (_, seen) = stream.overlap(|_| Ok(()), |_| source.to_vec())?;
+    assert_eq!(seen, [1, 1]);
+    stream.overlap(
+        |_| Ok(()),
+        |side| dawdle(side).and_then(|()| copy.copy_from(&source)),
+    )?;
+    assert_eq!(copy.to_vec()?, [1, 1]);
+    Ok(())
+}
+
+#[test]
+fn the_join_happens_after_an_error_and_after_a_panic() -> Result<()> {
+    let stream = stream()?;
+    let mut buffer = stream.zeros::<u32>(1)?;
+    for round in 1..=2 {
+        let second = |side: &_| -> Result<()> {
+            dawdle(side)?;
+            buffer.fill(round)?;
+            if round == 1 {
+                Err(Cause::TooLarge.into())
+            } else {
+                panic::resume_unwind(Box::new(()))
+            }
+        };
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| stream.overlap(|_| Ok(()), second)));
+        assert!(!matches!(outcome, Ok(Ok(_))));
+        assert_eq!(buffer.to_vec()?, [round]);
+    }
+    Ok(())
+}
+
+#[test]
+fn sides_that_share_a_buffer_past_the_borrow_checker_are_ordered() -> Result<()> {
+    let stream = stream()?;
+    let buffer = RefCell::new(stream.zeros::<u32>(2)?);
+    let slow_fill = |value| dawdle(&stream).and_then(|()| buffer.borrow_mut().fill(value));
+    let read = || buffer.borrow().to_vec();
+    assert_eq!(stream.overlap(|_| slow_fill(1), |_| read())?.1, [1, 1]);
+
+    // The inner second side forked before the conflict was found.
+    let inner = |_: &_| stream.overlap(|_| read().map(drop), |_| read());
+    assert_eq!(stream.overlap(|_| slow_fill(2), inner)?.1.1, [2, 2]);
+    let inner = |_: &_| stream.overlap(|_| Ok(()), |_| read());
+    assert_eq!(stream.overlap(|_| slow_fill(3), inner)?.1.1, [3, 3]);
+    Ok(())
+}
+
+#[test]
+fn a_first_side_too_long_to_track_is_still_ordered() -> Result<()> {
+    let stream = stream()?;
+    let buffer = RefCell::new(stream.zeros::<u8>(1100)?);
+    let first = |side: &_| {
+        (0..1099).try_for_each(|i| buffer.borrow_mut().slice_mut(i..=i)?.fill(1))?;
+        dawdle(side)?;
+        buffer.borrow_mut().slice_mut(1099..)?.fill(1)
+    };
+    assert_eq!(
+        stream
+            .overlap(first, |_| buffer.borrow().slice(1099..)?.to_vec())?
+            .1,
+        [1]
+    );
+    Ok(())
+}
+
+#[test]
+fn a_host_buffer_waits_for_both_sides() -> Result<()> {
+    let stream = stream()?;
+    let mut pinned = stream.pinned::<u8>(2)?;
+    let (mut left, mut right) = pinned.split_at_mut(1)?;
+    stream.overlap(
+        |side| dawdle(side).and_then(|()| left.fill(1)),
+        |_| right.fill(2),
+    )?;
+    assert_eq!(*pinned.read()?, [1, 2]);
+    Ok(())
+}
+
+#[test]
+fn another_thread_sees_one_ordered_stream() -> Result<()> {
+    let stream = stream()?;
+    let elsewhere = |work: &(dyn Fn() -> Result<_> + Sync)| {
+        thread::scope(|scope| scope.spawn(work).join().unwrap())
+    };
+    let (early, ()) = stream.overlap(
+        |_| elsewhere(&|| dawdle(&stream).and_then(|()| stream.record().map(Some))),
+        |_| elsewhere(&|| stream.synchronize().map(|()| None)).map(drop),
+    )?;
+    assert!(early.unwrap().is_done()?);
+    Ok(())
+}
+
+#[test]
+#[cfg_attr(
+    not(hip_cpu),
+    ignore = "a GPU does not promise to run two kernels at once"
+)]
+fn the_second_side_runs_while_the_first_is_stuck() {
+    with_settings(&[("HIP_CPU_SEED", "")], || {
+        let stream = stream()?;
+        let (mut gate, mut buffer) = (stream.pinned::<u32>(1)?, stream.zeros::<u32>(6)?);
+        let mut matrix = buffer.matrix_mut(3, 2)?;
+        let (mut left, mut right) = matrix.split_cols_mut(1)?;
+        let (mut opened, flag) = (stream.zeros::<u32>(1)?, gate.as_mut_ptr());
+        stream.overlap(
+            |side| {
+                left.fill(1)?;
+                // SAFETY: the gate outlives the kernel, which reads it as volatile.
+                unsafe { kernels::wait_at_gate(side, Launch::new(1, 1), flag, &mut opened) }
+            },
+            |side| {
+                right.fill(2)?;
+                side.synchronize()?;
+                // SAFETY: as above.
+                unsafe { flag.write_volatile(1) };
+                Ok(())
+            },
+        )?;
+        assert_eq!(
+            (opened.to_vec()?, buffer.to_vec()?),
+            (vec![1], vec![1, 2, 1, 2, 1, 2])
+        );
+        Ok(())
+    });
+}

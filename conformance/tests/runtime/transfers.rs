@@ -1,0 +1,163 @@
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+
+use hip_conformance::runtime::{dawdle, mix_slices, stream};
+use hip_rt::Result;
+
+use crate::{refused, with_settings};
+
+/// Enough elements of four bytes for staging, ending in a short chunk.
+const LARGE: usize = 3_000_001;
+
+fn numbers(len: usize, seed: u32) -> Vec<u32> {
+    (0..len as u32)
+        .map(|i| i.wrapping_mul(2_654_435_761) ^ seed)
+        .collect()
+}
+
+fn round_trips() -> Result<()> {
+    let stream = stream()?;
+    // One long line, many short rows, and rows longer than a chunk.
+    for (rows, cols, pitch) in [(1, LARGE, LARGE), (3001, 1000, 1003), (4, 700_001, 700_002)] {
+        let (host, mut back) = (numbers(rows * cols, 1), vec![0; rows * cols]);
+        let mut buffer = stream.zeros::<u32>(1 + rows * pitch)?;
+        let mut shifted = buffer.slice_mut(1..)?;
+        let mut matrix = shifted.pitched_mut(rows, cols, pitch)?;
+        dawdle(&stream)?;
+        matrix.copy_from_host(&host)?;
+        dawdle(&stream)?;
+        matrix.copy_to_host(&mut back)?;
+        assert!(back == host, "{rows} x {cols}");
+
+        let mut expected = vec![0; 1 + rows * pitch];
+        for (row, values) in expected[1..].chunks_mut(pitch).zip(host.chunks(cols)) {
+            row[..cols].copy_from_slice(values);
+        }
+        assert!(
+            buffer.to_vec()? == expected,
+            "{rows} x {cols}, with its gaps"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn large_copies_are_right_when_staged() {
+    with_settings(
+        &[("HIP_RT_STAGING", "1"), ("HIP_CPU_SEED", "1")],
+        round_trips,
+    );
+}
+
+#[test]
+fn large_copies_are_right_by_the_vendors_path() {
+    with_settings(
+        &[("HIP_RT_STAGING", "0"), ("HIP_CPU_SEED", "1")],
+        round_trips,
+    );
+}
+
+#[test]
+fn a_slice_is_free_on_return_even_if_it_is_pinned() -> Result<()> {
+    let stream = stream()?;
+    let (mut pinned, mut buffer) = (stream.pinned::<u32>(1000)?, stream.zeros::<u32>(1000)?);
+    let mut host = pinned.write()?;
+    host.fill(1);
+    dawdle(&stream)?;
+    buffer.copy_from_host(&host)?;
+    host.fill(2);
+    dawdle(&stream)?;
+    buffer.copy_to_host(&mut host)?;
+    assert_eq!(*host, [1; 1000]);
+    Ok(())
+}
+
+#[test]
+fn each_result_belongs_to_its_own_round() -> Result<()> {
+    let stream = stream()?;
+    for len in [1000, 1_000_000] {
+        // The same matrix of numbers, read from a new offset in each round.
+        let rounds = if len == 1000 || hip_rt::PLATFORM != "cpu" {
+            1000
+        } else {
+            20
+        };
+        let pool = numbers(len + rounds + 1, 7);
+        let sums: Vec<_> = pool
+            .windows(2)
+            .map(|w| w[0].wrapping_mul(3).wrapping_add(w[1]))
+            .collect();
+        for round in 0..rounds {
+            let mut a = stream.upload(&pool[round..][..len])?;
+            let b = stream.upload(&pool[round + 1..][..len])?;
+            let shape = (len / 100, 100);
+            let (mut to, from) = (a.matrix_mut(shape.0, shape.1)?, b.matrix(shape.0, shape.1)?);
+            hip_conformance::runtime::mix(&mut to, &from, 0)?;
+            assert!(
+                a.to_vec()? == sums[round..][..len],
+                "round {round} of {len}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn upload_with_gives_whole_elements_their_index() -> Result<()> {
+    let stream = stream()?;
+    let mut buffer = stream.zeros::<[u32; 3]>(LARGE / 3)?;
+    dawdle(&stream)?;
+    buffer.upload_with(|first, chunk| {
+        (first as u32..)
+            .zip(chunk)
+            .for_each(|(i, element)| *element = [i, 0, !i]);
+        Ok(())
+    })?;
+    assert!(
+        (0..)
+            .zip(buffer.to_vec()?)
+            .all(|(i, element)| element == [i, 0, !i])
+    );
+    Ok(())
+}
+
+#[test]
+fn upload_with_can_be_called_from_itself() -> Result<()> {
+    let stream = stream()?;
+    let mut outer = stream.zeros::<u32>(8 * LARGE)?;
+    outer.upload_with(|_, chunk| {
+        let mut inner = stream.zeros::<u32>(3).unwrap();
+        inner.upload_with(|_, chunk| Ok(chunk.fill(5))).unwrap();
+        Ok(chunk.fill(inner.to_vec().unwrap()[2]))
+    })?;
+    assert_eq!(outer.slice(8 * LARGE - 2..)?.to_vec()?, [5, 5]);
+    Ok(())
+}
+
+#[test]
+fn a_failed_or_panicking_upload_leaves_nothing_in_flight() {
+    with_settings(&[("HIP_CPU_SEED", "1")], || {
+        let stream = stream()?;
+        let mut buffer = stream.zeros::<u32>(8 * LARGE)?;
+        let late = |first| first > 7 * LARGE;
+        let failing = |first, _: &mut [u32]| match late(first) {
+            true => Err(io::Error::other("the disk is gone")),
+            false => Ok(()),
+        };
+        dawdle(&stream)?;
+        refused(buffer.upload_with(failing), &["the disk is gone"]);
+
+        let panicking = |first, chunk: &mut [u32]| match late(first) {
+            true => panic::resume_unwind(Box::new(())),
+            false => Ok(chunk.fill(1)),
+        };
+        assert!(panic::catch_unwind(AssertUnwindSafe(|| buffer.upload_with(panicking))).is_err());
+        // This reuses the chunks.
+        let mut other = self::stream()?.zeros::<u32>(8 * LARGE)?;
+        other.upload_with(|_, chunk| Ok(chunk.fill(2)))?;
+        assert!(buffer.slice(..7 * LARGE)?.to_vec()? == vec![1; 7 * LARGE]);
+        mix_slices(&mut buffer.slice_mut(..1)?, &stream.upload(&[2])?, 0)?;
+        assert_eq!(buffer.slice(..1)?.to_vec()?, [5]);
+        Ok(())
+    });
+}
