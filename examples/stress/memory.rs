@@ -40,7 +40,8 @@ pub fn read_modify_write(trial: &mut Trial, mebibytes: Option<u32>) -> Result<()
             )
         })?;
         flipped ^= flip;
-        trial.tamper(&mut *pairs.cast_mut()?)?;
+        let mut words = pairs.cast_mut()?;
+        trial.tamper(&mut words)?;
         check(&faults)?;
     }
     // Each pass has checked what the one before wrote, which leaves the last.
