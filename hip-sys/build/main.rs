@@ -3,6 +3,7 @@
 mod abi;
 #[cfg(feature = "bindgen")]
 mod generate;
+mod nvidia;
 mod optional;
 
 use std::path::{Path, PathBuf};
@@ -54,15 +55,7 @@ fn build() -> Result<()> {
             sources.push(write(&out, "stand_ins.cpp", &runtime.stand_ins())?);
         }
         Platform::Nvidia => {
-            sources.extend(nvidia_layer()?);
-            // The layer embeds these headers for NVRTC, which the compiler does not report.
-            for folder in &toolkit.include_dirs[..2] {
-                println!("cargo::rerun-if-changed={}", folder.display());
-            }
-            let folder = format!("R\"hip({})hip\"", toolkit.library_dirs[0].display());
-            options
-                .defines
-                .push(("HIP_CUDA_LIBRARY_DIR".into(), Some(folder)));
+            sources.extend(nvidia::layer(toolkit, &mut options, &out)?);
             runtime.libraries = vec!["static:-bundle=cudart_static", "rt", "pthread"];
         }
         Platform::Cpu => {}
@@ -81,19 +74,6 @@ fn build() -> Result<()> {
         println!("cargo::rustc-link-lib={library}");
     }
     Ok(())
-}
-
-fn nvidia_layer() -> Result<Vec<PathBuf>> {
-    println!("cargo::rerun-if-changed=nvidia");
-    let entries = Path::new("nvidia")
-        .read_dir()
-        .map_err(Error::io("nvidia"))?;
-    let files = entries.flatten().map(|entry| entry.path());
-    let mut sources: Vec<_> = files
-        .filter(|file| file.extension() == Some("cpp".as_ref()))
-        .collect();
-    sources.sort();
-    Ok(sources)
 }
 
 /// Hands the facts of this build to the library.

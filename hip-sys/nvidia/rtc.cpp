@@ -8,35 +8,15 @@
 
 using hip_nvidia::nvrtc;
 
-// The headers that run-time source may include, as X(symbol, name).
-#define HEADERS(X)                                     \
-  X(runtime, "hip/hip_runtime.h")                      \
-  X(version, "hip/hip_version.h")                      \
-  X(vector_types, "hip/hip_vector_types.h")            \
-  X(common, "hip/hip_common.h")                        \
-  X(device_functions, "hip/device_functions.h")        \
-  X(math_functions, "hip/math_functions.h")            \
-  X(fp16, "hip/hip_fp16.h")                            \
-  X(bf16, "hip/hip_bf16.h")                            \
-  X(bfloat16, "hip/hip_bfloat16.h")                    \
-  X(groups, "hip/hip_cooperative_groups.h")            \
-  X(atomics, "hip/detail/atomics.h")                   \
-  X(launch_macros, "hip/detail/launch_macros.h")       \
-  X(vector_operators, "hip/detail/vector_operators.h") \
-  X(wave, "hip/detail/wave.h")
-
-// Their text goes into the program. The assembler finds them on the include path.
-#define EMBED(symbol, name)                      \
-  asm(".pushsection .rodata.hip_header_" #symbol \
-      ", \"a\"\n"                                \
-      "hip_header_" #symbol ": .incbin \"" name  \
-      "\"\n"                                     \
-      ".byte 0\n"                                \
-      ".popsection");                            \
-  extern "C" [[gnu::visibility("hidden")]] const char hip_header_##symbol[];
-HEADERS(EMBED)
-
 namespace {
+
+// hip-build's headers, for run-time source to include. The build script writes the table.
+constexpr struct {
+  const char* name;
+  const char* text;
+} kHeaders[] = {
+#include "rtc_headers.inc"
+};
 
 bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
@@ -123,10 +103,10 @@ hiprtcResult hiprtcCreateProgram(hiprtcProgram* program, const char* source, con
   }
   std::vector<const char*> texts(headers, headers + header_count);
   std::vector<const char*> names(header_names, header_names + header_count);
-#define ADD(symbol, name)               \
-  texts.push_back(hip_header_##symbol); \
-  names.push_back(name);
-  HEADERS(ADD)
+  for (const auto& header : kHeaders) {
+    texts.push_back(header.text);
+    names.push_back(header.name);
+  }
   return nvrtc().CreateProgram(program, source, name, int(texts.size()), texts.data(),
                                names.data());
 }
