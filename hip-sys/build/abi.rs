@@ -56,7 +56,8 @@ fn function(signature: &Signature) -> String {
 fn enumerators(block: &syn::ItemImpl) -> Vec<String> {
     let name = spell(&block.self_ty);
     let assertion = |item: &ImplItem| match item {
-        ImplItem::Const(item) => Some(format!(
+        // hipErrorTbd only marks the end of the list, which grows.
+        ImplItem::Const(item) if item.ident != "hipErrorTbd" => Some(format!(
             "ABI_ENUMERATOR({name}, {}, {})",
             item.ident,
             number(&item.expr)

@@ -4,23 +4,28 @@ use std::path::Path;
 
 use bindgen::callbacks::{DeriveTrait, ImplementsTrait, ParseCallbacks};
 use bindgen::{Builder, CodegenConfig, EnumVariation, RustEdition, RustTarget};
-use hip_build::Compiler;
+use hip_build::{Options, Toolkit};
 use syn::{ForeignItem, Item};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Writes `portable.rs`, which regenerate.sh commits, and `installed.rs`, the rest of the API.
-pub fn write(compiler: &Compiler, committed: &syn::File, out: &Path) -> Result<()> {
+pub fn write(
+    toolkit: &Toolkit,
+    options: &Options,
+    committed: &syn::File,
+    out: &Path,
+) -> Result<()> {
     let list = include_str!("../shim/portable.txt").lines();
     let patterns = list.filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let portable = patterns.fold(builder(compiler)?, Builder::allowlist_item);
+    let portable = patterns.fold(builder(toolkit, options)?, Builder::allowlist_item);
     let portable = portable.raw_line("// Written by bindgen through regenerate.sh. Do not edit.");
     portable
         .layout_tests(false)
         .generate()?
         .write_to_file(out.join("portable.rs"))?;
 
-    let whole = builder(compiler)?
+    let whole = builder(toolkit, options)?
         .allowlist_item("(hip|HIP).*")
         .parse_callbacks(Box::new(Committed));
     let rest = committed
@@ -31,8 +36,8 @@ pub fn write(compiler: &Compiler, committed: &syn::File, out: &Path) -> Result<(
     Ok(rest.generate()?.write_to_file(out.join("installed.rs"))?)
 }
 
-fn builder(compiler: &Compiler) -> Result<Builder> {
-    let toolkit = compiler.toolkit();
+fn builder(toolkit: &Toolkit, options: &Options) -> Result<Builder> {
+    let defines = options.defines.iter().map(|(name, _)| format!("-D{name}"));
     let includes = toolkit
         .include_dirs
         .iter()
@@ -46,7 +51,7 @@ fn builder(compiler: &Compiler) -> Result<Builder> {
             "-std=c++17",
             &format!("-D{}", toolkit.platform().define()),
         ])
-        .clang_args(includes)
+        .clang_args(includes.chain(defines))
         .rust_target(RustTarget::stable(85, 0).map_err(|error| error.to_string())?)
         .rust_edition(RustEdition::Edition2024)
         .with_codegen_config(CodegenConfig::FUNCTIONS | CodegenConfig::TYPES | CodegenConfig::VARS)

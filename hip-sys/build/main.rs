@@ -37,16 +37,23 @@ fn build() -> Result<()> {
         toolkit.by_default,
     )?;
 
-    let bindings =
-        syn::parse_file(include_str!("../src/bindings.rs")).expect("bindgen writes valid Rust");
-    #[cfg(feature = "bindgen")]
-    generate::write(&compiler, &bindings, &out)
-        .map_err(|error| Error::io("shim/bindings.h")(std::io::Error::other(error.to_string())))?;
-
     let mut options = Options {
         includes: vec!["shim".into()],
         ..Options::default()
     };
+    if toolkit
+        .include_dirs
+        .iter()
+        .any(|folder| folder.join("hip/hiprtc.h").is_file())
+    {
+        options.defines.push(("HIP_SHIM_HAS_HIPRTC".into(), None));
+    }
+    let bindings =
+        syn::parse_file(include_str!("../src/bindings.rs")).expect("bindgen writes valid Rust");
+    #[cfg(feature = "bindgen")]
+    generate::write(toolkit, &options, &bindings, &out)
+        .map_err(|error| Error::io("shim/bindings.h")(std::io::Error::other(error.to_string())))?;
+
     let mut sources = SHIM.map(PathBuf::from).to_vec();
     let mut runtime = Runtime::default();
     match platform {

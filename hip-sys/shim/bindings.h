@@ -1,7 +1,8 @@
 // What bindgen and the ABI check read.
 #pragma once
 #include <hip/hip_runtime_api.h>
-#if __has_include(<hip/hiprtc.h>)
+// Not __has_include, which might find the header of another toolkit in /usr/include.
+#ifdef HIP_SHIM_HAS_HIPRTC
 #include <hip/hiprtc.h>
 #endif
 
