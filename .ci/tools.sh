@@ -84,7 +84,7 @@ need_libclang() { need_packages libclang-15-dev; }
 
 # A Debian 13 tree in $tools/hip-5.7, from the mirror that this machine uses.
 need_hip_5_7() {
-    need_packages mmdebstrap
+    need_packages mmdebstrap bubblewrap
     local mirror
     # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
@@ -121,4 +121,11 @@ fixture() {
         cp Cargo.lock "$fixture_source"
     fi
     cargo "$@" --manifest-path "$fixture_source/Cargo.toml" --target-dir "$target"
+}
+
+# The fixture's program and shared library must both be position-independent.
+no_text_relocations() {
+    readelf -d "$fixture" "$target/debug/libshared_fixture.so" >"$scratch/dynamic"
+    grep -q 'Flags:.* PIE' "$scratch/dynamic" || fail "the program is not a PIE"
+    ! grep TEXTREL "$scratch/dynamic" || fail "text relocations"
 }

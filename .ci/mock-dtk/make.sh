@@ -52,7 +52,7 @@ unsupported() {
 }
 library -o .hyhal/lib/libhsa-runtime64.so "$here/hsa.cpp"
 library -o lib64/libamd_comgr.so -x c++ /dev/null
-unsupported '^(__)?hip' "$absent" | library -o hip/lib/libgalaxyhip.so.5 -Wl,-soname,libgalaxyhip.so.5 \
+unsupported '^(__)?hip[A-Zr]' "$absent" | library -o hip/lib/libgalaxyhip.so.5 -Wl,-soname,libgalaxyhip.so.5 \
     "-DRELEASE=${release%.*}" "$here/runtime.cpp" -L.hyhal/lib -lhsa-runtime64 -x c++ -
 ln -s libgalaxyhip.so.5 hip/lib/libgalaxyhip.so
 ln -s libgalaxyhip.so hip/lib/libamdhip64.so.4

@@ -166,6 +166,8 @@ fn cure_for_message(output: &str) -> Option<&'static str> {
     let in_libstdcxx = first.contains("/include/c++/");
     if first.contains("'cmath' file not found") || first.contains("standard C++ header") {
         Some("install g++ or load a GCC module: the compiler needs its C++ headers")
+    } else if first.contains("'optional' file not found") || first.contains("-std=c++17") {
+        Some("GCC is too old: load a module with GCC 7 or later, or name such a g++ in CXX")
     } else if first.contains("cannot find ROCm device library") {
         Some("set ROCM_PATH to the toolkit's root, and list only targets that it supports")
     } else if in_libstdcxx || first.contains("unsupported GNU version") {

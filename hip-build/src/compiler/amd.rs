@@ -25,7 +25,7 @@ pub(super) const VARIABLES: &[&str] = &[
 /// Settles the targets, and proves that hipcc can read the HIP headers.
 pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
     if let Err(error) = read_headers(compiler) {
-        // clang takes the newest GCC on the system, which may lack C++ headers or be too new.
+        // clang takes the newest GCC on the system, which may lack headers, or be too old or new.
         compiler.probed_flags = host_header_flags(compiler)?;
         read_headers(compiler).map_err(|_| error)?;
     }
@@ -51,7 +51,9 @@ pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
 }
 
 fn read_headers(compiler: &Compiler) -> Result<()> {
-    let source = compiler.write_probe("headers.cpp", "#include <hip/hip_runtime.h>\n")?;
+    // <optional> shows that the C++ library has C++17, which CentOS 7's own lacks.
+    let text = "#include <hip/hip_runtime.h>\n#include <optional>\n";
+    let source = compiler.write_probe("headers.cpp", text)?;
     let mut command = compiler.kernel_command(&Options::default())?;
     command.args(["--cuda-host-only", "-nogpulib", "-fsyntax-only", "-c"]);
     run(command.arg(source)).map(drop)
