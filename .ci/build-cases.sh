@@ -31,6 +31,7 @@ sed -i '$d' "$fixture_source/include/step.hpp"
 step "relocatable device code, for two targets"
 GPU_TARGETS='gfx906 gfx90a' FIXTURE_RELOCATABLE=1 fixture build -q
 same "$(targets_in "$fixture")" gfx906,gfx90a "the targets"
+same "$(nm "$fixture" | grep -c __hip_gpubin_handle)" 2 "handles for two archives"
 same "$("$fixture")" "gfx906,gfx90a: -101" "the run without a card"
 no_text_relocations
 

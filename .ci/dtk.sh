@@ -32,10 +32,14 @@ same "$(targets_in "$rowsum")" gfx906,gfx908 "gfx906 and the target that plays g
 readelf -d "$rowsum" | grep -F 'libgalaxyhip.so.5' >/dev/null || fail "rowsum does not load DTK's runtime"
 
 step "DTK's default bound of 256 threads is raised"
-DTKROOT=$scratch/dtk GPU_TARGETS=gfx906 fixture build
+GPU_TARGETS=gfx906 fixture build
 same "$(kernel_metadata "$fixture" gfx906 max_flat_workgroup_size)" 1024 "the launch bound"
 
 step "what cannot work is refused with its cause"
+ln -sfn dtk-22.10 "$scratch/dtk"
+touch "$fixture_source/kernels/launch.cpp"
+GPU_TARGETS=gfx906 fails_with 'built with the toolkit in .*26.04, but now .*22.10' fixture build
+ln -sfn dtk-26.04 "$scratch/dtk"
 check() { cargo check -q -p hip-rt-sys; }
 GPU_TARGETS=gfx906,gfx999 fails_with 'target "gfx999" in GPU_TARGETS' check
 HIP_PLATFORM=nvidia fails_with 'imitation of CUDA' check

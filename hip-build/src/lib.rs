@@ -1,4 +1,19 @@
 //! Finds the HIP toolkit and compiles kernels from a build script.
+//!
+//! A package with kernels needs only [`Kernels`] in its `build.rs`:
+//!
+//! ```no_run
+//! hip_build::Kernels::new("kernels/saxpy.rs").compile();
+//! ```
+//!
+//! A package that has binaries but no kernels calls [`link`], so that they find the runtime.
+//! [`Toolkit`] and [`Compiler`] are the layer below, for builds that need more control.
+//!
+//! | Variable | Meaning |
+//! | --- | --- |
+//! | `HIP_PLATFORM` | `amd`, `nvidia` or `cpu`. Unset, the first toolkit found decides. |
+//! | `DTKROOT`, `ROCM_PATH`, `CUDA_PATH` | The toolkit's folder. |
+//! | `GPU_TARGETS`, `CUDAARCHS` | What to build for, such as `gfx906,gfx928` or `90`. |
 
 pub mod cpu;
 

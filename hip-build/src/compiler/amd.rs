@@ -1,5 +1,6 @@
 //! Kernels through the hipcc of DTK or ROCm.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -120,7 +121,20 @@ pub(super) fn link_device_code(
     command
         .envs(environment(&compiler.toolkit))
         .args(architectures(&compiler.targets.names));
-    command.args(["-fgpu-rdc", "--hip-link", "-fPIC", "-r", "-nostdlib"]);
-    run(command.args(&objects).arg("-o").arg(output))?;
+    let archive = output.with_extension("a");
+    command.args(["-fgpu-rdc", "--hip-link", "-fPIC", "--emit-static-lib"]);
+    run(command.args(&objects).arg("-o").arg(&archive))?;
+    let merge = ["-r", "-z", "noexecstack", "--whole-archive"];
+    run(Command::new("ld")
+        .args(merge)
+        .arg(&archive)
+        .arg("-o")
+        .arg(output))?;
+
+    // Older compilers give these the same name in every link, so two archives would collide.
+    let suffix = BuildHasherDefault::<DefaultHasher>::new().hash_one(output);
+    let rename = |name| format!("--redefine-sym={name}={name}_{suffix:x}");
+    let renames = ["__hip_fatbin", "__hip_gpubin_handle"].map(rename);
+    run(Command::new("objcopy").args(renames).arg(output))?;
     Ok(vec![output.to_owned()])
 }

@@ -73,14 +73,16 @@ impl Compiler {
     ///
     /// `CXXFLAGS` and `CPPFLAGS` are meant for the host's compiler, so hipcc and nvcc do not get them.
     pub fn kernel_command(&self, options: &Options) -> Result<Command> {
-        let tool = self.kernels(options).try_get_compiler()?;
         let platform = self.toolkit.platform();
         if platform == Platform::Cpu {
-            let mut command = tool.to_command();
-            // Undoes -ffast-math and -Ofast in CXXFLAGS.
-            command.arg("-fno-fast-math").args(&options.flags);
+            // CXXFLAGS may choose a sysroot or a sanitizer, but not the optimisation.
+            let mut options = options.clone();
+            let flags = std::mem::take(&mut options.flags);
+            let mut command = self.kernels(&options).try_get_compiler()?.to_command();
+            command.args(["-O3", "-fno-fast-math"]).args(flags);
             return Ok(command);
         }
+        let tool = self.kernels(options).try_get_compiler()?;
         // `cc` puts the environment's flags after the last macro, which is the platform's.
         let last = format!("-D{}", platform.define());
         let own = tool
