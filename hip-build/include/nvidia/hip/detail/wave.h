@@ -34,8 +34,9 @@ __device__ __forceinline__ int __hip_all(int predicate) {
 #define __shfl_down(...) __hip_shfl_down(__VA_ARGS__)
 #define __shfl_xor(...) __hip_shfl_xor(__VA_ARGS__)
 #define __ballot(...) __ballot64(__VA_ARGS__)
-#define __any(...) __hip_any(__VA_ARGS__)
 #define __all(...) __hip_all(__VA_ARGS__)
+// libcu++ has a class called __any, whose name must change along with its constructor's.
+#define __any __hip_any
 
 __device__ __forceinline__ unsigned __lane_id() {
   unsigned lane;
