@@ -41,3 +41,14 @@ __global__ void vote_after_return(unsigned n, unsigned long long* out) {
   if (threadIdx.x >= n) return;
   out[threadIdx.x] = __ballot(1);
 }
+
+// The lanes leave the branch and the atomic's retry loop at different times.
+__global__ void vote_after_divergence(float* most, unsigned long long* out) {
+  if (threadIdx.x % 2 == 1) {
+    const unsigned long long odd = __ballot(1);
+    if (threadIdx.x == 1) out[0] = odd;
+  }
+  atomicMax(most, float(threadIdx.x));
+  const unsigned long long all = __ballot(1);
+  if (threadIdx.x == 0) out[1] = all;
+}

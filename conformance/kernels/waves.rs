@@ -27,3 +27,6 @@ fn vote(flags: &[i32], out: &mut [Votes]);
 
 /// Only the threads below `n` stay for the ballot.
 fn vote_after_return(n: u32, out: &mut [u64]);
+
+/// Takes one ballot among the odd lanes, and one after an `atomicMax` on a float.
+fn vote_after_divergence(most: &mut [f32], out: &mut [u64]);

@@ -128,3 +128,16 @@ fn a_ballot_leaves_out_lanes_that_have_returned() -> Result<()> {
     assert_eq!(out.to_vec()?, [0b111; 3]);
     Ok(())
 }
+
+#[test]
+fn a_wave_splits_for_a_branch_and_joins_up_again() -> Result<()> {
+    let stream = stream()?;
+    let wave = wave(&stream);
+    let (mut most, mut out) = (stream.zeros(1)?, stream.zeros(2)?);
+    // SAFETY: the kernel uses one element of `most` and two of `out`.
+    unsafe { kernels::vote_after_divergence(&stream, Launch::new(1, wave), &mut most, &mut out)? };
+    let lanes = u64::MAX >> (64 - wave);
+    assert_eq!(out.to_vec()?, [lanes & 0xaaaa_aaaa_aaaa_aaaa, lanes]);
+    assert_eq!(most.to_vec()?, [(wave - 1) as f32]);
+    Ok(())
+}
