@@ -1,6 +1,5 @@
 //! Kernels through the hipcc of DTK or ROCm.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -132,7 +131,7 @@ pub(super) fn link_device_code(
         .arg(output))?;
 
     // Older compilers give these the same name in every link, so two archives would collide.
-    let suffix = BuildHasherDefault::<DefaultHasher>::new().hash_one(output);
+    let suffix = crate::util::hash(output);
     let rename = |name| format!("--redefine-sym={name}={name}_{suffix:x}");
     let renames = ["__hip_fatbin", "__hip_gpubin_handle"].map(rename);
     run(Command::new("objcopy").args(renames).arg(output))?;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::command::refuse_shell_characters;
 use super::stamp::Stamp;
 use super::{Compiler, amd, nvidia};
 use crate::process::run;
@@ -35,6 +36,11 @@ impl Compiler {
         sources: &[PathBuf],
         options: &Options,
     ) -> Result<PathBuf> {
+        if self.toolkit.platform() == Platform::Nvidia {
+            sources
+                .iter()
+                .try_for_each(|source| refuse_shell_characters(source))?;
+        }
         let step: Step = match self.toolkit.platform() {
             Platform::Cpu => |command, source, object| crate::cpu::compile(command, source, object),
             Platform::Amd | Platform::Nvidia => DIRECT,

@@ -1,14 +1,14 @@
 mod amd;
 mod archive;
 mod cargo;
+mod command;
 mod cpu;
 mod nvidia;
 mod stamp;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::{Error, Options, Platform, Result, Targets, Toolkit};
+use crate::{Error, Platform, Result, Targets, Toolkit};
 pub use cargo::{docs_only, link};
 
 /// A toolkit that has been proved to work, with its targets and flags settled.
@@ -41,62 +41,6 @@ impl Compiler {
     /// What kernels are built for.
     pub fn targets(&self) -> &Targets {
         &self.targets
-    }
-
-    /// A build for plain C++17 that calls the HIP API, with the host's compiler.
-    pub fn host(&self, options: &Options) -> cc::Build {
-        let mut build = self.base.clone();
-        build.flags(["-O2", "-fPIC"]);
-        self.finish(build, options)
-    }
-
-    /// A build for HIP C++17. It is optimised and position-independent in every profile.
-    pub fn kernels(&self, options: &Options) -> cc::Build {
-        let mut build = self.base.clone();
-        build.flag("-O3").flags(&self.probed_flags);
-        match self.toolkit.platform() {
-            Platform::Amd => amd::configure(build.compiler(&self.toolkit.compiler), self, options),
-            Platform::Nvidia => {
-                nvidia::configure(build.compiler(&self.toolkit.compiler), self, options)
-            }
-            Platform::Cpu => cpu::configure(build.flag("-fPIC")),
-        }
-        self.finish(build, options)
-    }
-
-    /// The command of [`Compiler::host`], to which files and an output can be added.
-    pub fn host_command(&self, options: &Options) -> Result<Command> {
-        Ok(self.host(options).try_get_compiler()?.to_command())
-    }
-
-    /// The command of [`Compiler::kernels`], to which files and an output can be added.
-    ///
-    /// `CXXFLAGS` and `CPPFLAGS` are meant for the host's compiler, so hipcc and nvcc do not get them.
-    pub fn kernel_command(&self, options: &Options) -> Result<Command> {
-        let platform = self.toolkit.platform();
-        if platform == Platform::Cpu {
-            // CXXFLAGS may choose a sysroot or a sanitizer, but not the optimisation.
-            let mut options = options.clone();
-            let flags = std::mem::take(&mut options.flags);
-            let mut command = self.kernels(&options).try_get_compiler()?.to_command();
-            command.args(["-O3", "-fno-fast-math"]).args(flags);
-            return Ok(command);
-        }
-        let tool = self.kernels(options).try_get_compiler()?;
-        // `cc` puts the environment's flags after the last macro, which is the platform's.
-        let last = format!("-D{}", platform.define());
-        let own = tool
-            .args()
-            .split_inclusive(|argument| *argument == *last)
-            .next();
-        // It also adds -Wall, which nvcc refuses.
-        let own = own
-            .into_iter()
-            .flatten()
-            .filter(|argument| platform == Platform::Amd || *argument != "-Wall");
-        let mut command = Command::new(tool.path());
-        command.args(own).envs(tool.get_envs());
-        Ok(command)
     }
 
     fn unprobed(toolkit: Toolkit, scratch: &Path) -> Self {
@@ -146,29 +90,5 @@ impl Compiler {
         let path = folder.join(name);
         std::fs::write(&path, text).map_err(Error::io(&path))?;
         Ok(path)
-    }
-
-    /// Adds the headers, the user's options and, last of all, the platform's macro.
-    fn finish(&self, mut build: cc::Build, options: &Options) -> cc::Build {
-        // -I outranks the CPATH that another toolkit's module may have set. Naming /usr/include
-        // would upset the order of the compiler's own folders.
-        let headers = self
-            .toolkit
-            .include_dirs
-            .iter()
-            .filter(|folder| *folder != Path::new("/usr/include"));
-        build
-            .includes(&options.includes)
-            .includes(headers)
-            .flags(&options.flags);
-        for (name, value) in &options.defines {
-            build.define(name, value.as_deref());
-        }
-        if self.toolkit.platform() == Platform::Nvidia {
-            // CUDA 13 deprecates double4 and its kin, and HIP does not.
-            build.define("__NV_NO_VECTOR_DEPRECATION_DIAG", None);
-        }
-        build.define(self.toolkit.platform().define(), None);
-        build
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 
 use super::Compiler;
 use crate::process::run;
@@ -21,7 +22,7 @@ pub(super) const VARIABLES: &[&str] = &[
 /// Settles the flags and the targets, and proves that nvcc works with the host's compiler.
 pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
     if std::env::var_os("NVCC_CCBIN").is_none() {
-        let host = compiler.host(&Options::default()).try_get_compiler()?;
+        let host = compiler.base.try_get_compiler()?;
         compiler.probed_flags = vec!["-ccbin".to_owned(), host.path().display().to_string()];
     }
     let source = compiler.write_probe("empty.cpp", "")?;
@@ -46,15 +47,33 @@ fn spell(entry: &str) -> String {
 }
 
 pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Options) {
-    build
-        .flags(["-x", "cu", "-Xcompiler", "-fPIC"])
-        .define("__HIPCC__", None);
+    build.flags(["-x", "cu", "-Xcompiler", "-fPIC", "-D__HIPCC__"]);
     // HIP lets device code call constexpr functions and take lambdas.
     build.flags(["--expt-relaxed-constexpr", "--extended-lambda"]);
     build.flags(architectures(&compiler.targets.names));
     if options.relocatable {
         build.flag("-rdc=true");
     }
+}
+
+/// Defines the user's macros through a header, since nvcc lets a shell interpret the value of a -D.
+pub(super) fn define_flags(compiler: &Compiler, options: &Options) -> Result<Vec<String>> {
+    if options.defines.is_empty() {
+        return Ok(Vec::new());
+    }
+    let line = |(name, value): &(String, Option<String>)| {
+        let value = value.as_deref().unwrap_or("1").replace('\n', " ");
+        format!("#define {name} {value}\n\n")
+    };
+    let text: String = options.defines.iter().map(line).collect();
+    let header = compiler
+        .scratch
+        .join(format!("defines-{:x}.h", crate::util::hash(&text)));
+    // Threads that compile with the same macros share the file, and it must keep its time.
+    static WRITING: Mutex<()> = Mutex::new(());
+    let _alone = WRITING.lock();
+    crate::util::write_if_changed(&header, &text)?;
+    Ok(vec!["-include".to_owned(), header.display().to_string()])
 }
 
 /// Machine code for each target, and PTX for the newest, which later cards compile on loading.

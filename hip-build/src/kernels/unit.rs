@@ -6,6 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs, io};
 
 use super::{Kernels, Linkage, cpp, parse, rust};
+use crate::util::write_if_changed;
 use crate::{Compiler, Error, Result, docs_only, in_parallel};
 
 pub fn build(all: &[Kernels]) -> Result<()> {
@@ -131,12 +132,4 @@ fn text(path: &Path) -> Result<&str> {
 
 fn refuse(path: &Path, why: &str) -> Error {
     Error::io(path)(io::Error::new(io::ErrorKind::InvalidInput, why))
-}
-
-/// An unchanged file keeps its time, so that nothing is rebuilt for its sake.
-fn write_if_changed(path: &Path, text: &str) -> Result<()> {
-    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-        return Ok(());
-    }
-    fs::write(path, text).map_err(Error::io(path))
 }
