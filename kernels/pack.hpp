@@ -1,0 +1,73 @@
+// Sixteen-byte accesses to elements of any type, at any alignment.
+#pragma once
+
+#include "grid.hpp"
+
+namespace hip_kernels {
+
+template <class To, class From>
+__device__ inline To reinterpret(const From& from) {
+  static_assert(sizeof(To) == sizeof(From), "a cast keeps the size");
+  To to;
+  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
+  return to;
+}
+
+// Elements in sixteen bytes.
+template <class T>
+constexpr unsigned kPack = sizeof(Bits) / sizeof(T);
+
+template <class T, unsigned N = kPack<T>>
+struct Pack {
+  T at[N];
+};
+
+using Batch = Pack<Bits, kBatch>;
+
+// Loads packs `first`, `first + step` and so on, with zeros for those from `end` on.
+template <Bits (*Load)(const Bits*) = load_once, class Index>
+__device__ inline Batch load_batch(const Bits* packs, Index first, Index step, Index end) {
+  Batch batch;
+#pragma unroll
+  for (unsigned i = 0; i < kBatch; i++) {
+    const Index index = first + i * step;
+    batch.at[i] = index < end ? Load(packs + index) : Bits{};
+  }
+  return batch;
+}
+
+// AMD cards do this in one instruction. NVIDIA's take one an element, which their cache merges.
+template <unsigned N, class T>
+__device__ inline Pack<T, N> load_unaligned(const T* from) {
+  Pack<T, N> pack;
+#pragma unroll
+  for (unsigned j = 0; j < N; j++) pack.at[j] = from[j];
+  return pack;
+}
+
+// Elements from `p` up to the next multiple of `bytes`, a power of two.
+template <class T>
+__device__ inline unsigned to_boundary(const T* p, unsigned bytes = sizeof(Bits)) {
+  return (unsigned(-reinterpret_cast<uintptr_t>(p)) & (bytes - 1)) / sizeof(T);
+}
+
+// Consecutive elements, cut into a head, whole aligned packs, and a tail. The head and the tail
+// are its edges. They are read one by one, so that nothing outside the run is touched.
+struct Run {
+  unsigned head;
+  size_t packs;
+  size_t tail_start;
+  unsigned edges;
+
+  template <class T>
+  __device__ Run(const T* start, size_t length, unsigned alignment = sizeof(Bits))
+      : head(smaller<size_t>(to_boundary(start, alignment), length)),
+        packs((length - head) / kPack<T>),
+        tail_start(head + packs * kPack<T>),
+        edges(head + (length - head) % kPack<T>) {}
+
+  // The index in the run of an edge.
+  __device__ size_t edge(unsigned i) const { return i < head ? i : tail_start + (i - head); }
+};
+
+}  // namespace hip_kernels

@@ -1,0 +1,129 @@
+// Adding totals across a wave, a block and the grid, always in the same order.
+#pragma once
+
+#include "total.hpp"
+
+namespace hip_kernels {
+
+template <class A>
+__device__ inline A from_lane_above(A total, unsigned distance) {
+  return __shfl_down(total, distance);
+}
+
+__device__ inline Guarded from_lane_above(Guarded total, unsigned distance) {
+  return {__shfl_down(total.plain, distance), __shfl_down(total.scaled, distance)};
+}
+
+// Adds up each group of `lanes` neighbouring threads, a power of two, into its first thread.
+// The whole block calls it. `shared` has room for a total from each wave.
+template <class A>
+__device__ inline A reduce_group(A total, unsigned lanes, A* shared) {
+  const unsigned wave = warpSize;
+  converge();
+  for (unsigned distance = smaller(lanes, wave) / 2; distance > 0; distance /= 2) {
+    total += from_lane_above(total, distance);
+  }
+  if (lanes > wave) {
+    if (threadIdx.x % wave == 0) shared[threadIdx.x / wave] = total;
+    __syncthreads();
+    if ((threadIdx.x & (lanes - 1)) == 0) {
+#pragma unroll 1
+      for (unsigned i = 1; i < lanes / wave; i++) total += shared[threadIdx.x / wave + i];
+    }
+  }
+  return total;
+}
+
+// Adds the rows of a `height` x `width` table in shared memory into its first row.
+// The whole block calls it, straight after writing the table.
+template <class A>
+__device__ inline void reduce_table(A* table, unsigned height, unsigned width) {
+  __syncthreads();
+  while (height > 1) {
+    const unsigned kept = (height + 1) / 2;
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < (height - kept) * width; i += kBlock) {
+      table[i] += table[kept * width + i];
+    }
+    height = kept;
+    __syncthreads();
+  }
+}
+
+// Whether this block is the last of `blocks` to get here. That one sees what the others
+// wrote before a fence, and leaves the ticket at zero for the next launch.
+__device__ inline bool arrives_last(unsigned* ticket, unsigned blocks) {
+  __shared__ bool last;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    last = atomicAdd(ticket, 1u) == blocks - 1;
+    if (last) *ticket = 0;
+  }
+  __syncthreads();
+  if (!last) return false;
+  fence();
+  return true;
+}
+
+// Loads that a thread issues at once when it gathers other blocks' totals.
+template <class A>
+constexpr unsigned kGather = 64 / sizeof(A);
+
+// Adds up `members` rows of `width` totals, `stride` apart in global memory, into the first row
+// of `table`. The block's threads stand `height` rows high.
+template <class A>
+__device__ inline void gather(A* table, const A* rows, unsigned members, size_t stride,
+                              unsigned width, unsigned height) {
+#pragma unroll 1
+  for (unsigned i = threadIdx.x; i < height * width; i += kBlock) {
+    const A* next = rows + i / width * stride + i % width;
+    A total{};
+#pragma unroll 1
+    for (unsigned first = i / width; first < members; first += kGather<A> * height) {
+      A loaded[kGather<A>];
+#pragma unroll
+      for (unsigned k = 0; k < kGather<A>; k++, next += height * stride) {
+        loaded[k] = first + k * height < members ? *next : A{};
+      }
+#pragma unroll
+      for (unsigned k = 0; k < kGather<A>; k++) total += loaded[k];
+    }
+    table[i] = total;
+  }
+  reduce_table(table, smaller(height, members), width);
+}
+
+// Adds up the `width` totals that each of the `pieces` blocks of a `job` has at the start of its
+// `table`. Returns true in the one block whose table then holds the result.
+//
+// The blocks form a tree. The last of each family to arrive adds the family's totals in index
+// order and goes on to the next level, so no block waits and timing cannot change the result.
+// For each block of the grid, `scratch` has room for `width` totals, and `tickets` has a zero.
+template <class A>
+__device__ inline bool reduce_pieces(A* table, unsigned width, unsigned job, unsigned piece,
+                                     unsigned pieces, uint64_t* scratch, unsigned* tickets) {
+  A* partials = reinterpret_cast<A*>(scratch) + size_t(job) * pieces * width;
+  tickets += size_t(job) * pieces;
+  // A level takes about as long as five rounds of loads.
+  const unsigned height = width < kBlock ? kBlock / width : 1, round = height * kGather<A>;
+  const unsigned family = round * (pieces <= 5 * round ? 5 : 2);
+  // At each level, member m keeps its totals in the place of piece m * spacing.
+  for (size_t spacing = 1; pieces > 1; spacing *= family) {
+    const unsigned eldest = piece / family * family;
+    const unsigned members = smaller(family, pieces - eldest);
+    const size_t stride = spacing * width;
+    if (members > 1) {
+#pragma unroll 1
+      for (unsigned i = threadIdx.x; i < width; i += kBlock) partials[piece * stride + i] = table[i];
+      if (threadIdx.x < width) fence();
+      // No two families, of any level, have the same second member.
+      if (!arrives_last(tickets + (eldest + 1) * spacing, members)) return false;
+      gather(table, partials + eldest * stride, members, stride, width, height);
+    }
+    piece /= family;
+    pieces = (pieces - 1) / family + 1;
+  }
+  return true;
+}
+
+}  // namespace hip_kernels

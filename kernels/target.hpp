@@ -1,0 +1,51 @@
+// All that differs between targets: one table of constants and a few primitives.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hip_kernels {
+
+// These change speed and never a result.
+struct Tuning {
+  // Batches that a thread of `sum_long_rows` loads before it adds any.
+  unsigned row_batches;
+  // Blocks that must fit on a compute unit, which sets a kernel's budget of registers. Left to
+  // aim for more blocks, a compiler saves registers by issuing loads one at a time.
+  unsigned long_row_blocks, long_column_blocks, short_blocks;
+};
+
+#if defined(__HIP_PLATFORM_NVIDIA__)
+constexpr Tuning kTuning{3, 3, 4, 5};
+#else
+// gfx906 is half occupied at five blocks, which leaves a thread 48 registers.
+constexpr Tuning kTuning{1, 5, 5, 5};
+#endif
+
+// `Bits` is sixteen bytes, the widest access that one instruction makes.
+// `load_once` marks the data as the first to leave the cache.
+// `fence` orders this thread's accesses for the whole device, as a release and as an acquire.
+// `converge` brings a wave together again before a shuffle.
+#if defined(__HIP_PLATFORM_NVIDIA__)
+using Bits = uint4;
+__device__ inline Bits load_once(const Bits* from) { return __ldcs(from); }
+__device__ inline Bits load(const Bits* from) { return __ldca(from); }
+__device__ inline void store(Bits* to, Bits bits) { __stwb(to, bits); }
+__device__ inline void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+__device__ inline void converge() { __syncwarp(); }
+#else
+typedef uint32_t Bits __attribute__((vector_size(16)));
+#if defined(__HIP_PLATFORM_CPU__)
+__device__ inline Bits load_once(const Bits* from) { return *from; }
+#else
+__device__ inline Bits load_once(const Bits* from) { return __builtin_nontemporal_load(from); }
+#endif
+__device__ inline Bits load(const Bits* from) { return *from; }
+__device__ inline void store(Bits* to, Bits bits) { *to = bits; }
+__device__ inline void fence() { __threadfence(); }
+__device__ inline void converge() {}
+#endif
+
+}  // namespace hip_kernels

@@ -1,0 +1,47 @@
+//! The size of a device.
+
+use hip_rt::Stream;
+
+use crate::grid::BLOCK;
+use crate::layout::Layout;
+
+/// All that the choice of a kernel takes from a device's properties.
+#[derive(Clone, Copy, Debug)]
+pub struct Card {
+    pub units: usize,
+    /// The bytes of the cache that all units share.
+    pub cache: usize,
+    /// The blocks of a sum kernel that run at once on a unit.
+    pub blocks_per_unit: usize,
+}
+
+impl Card {
+    pub fn of(stream: &Stream) -> Self {
+        /// No sum kernel takes more shared memory than this.
+        const SHARED_BYTES: usize = 16 << 10;
+        let properties = stream.device().properties();
+        // Their registers allow half of a unit's threads.
+        let by_threads = properties.max_threads_per_unit / 2 / BLOCK;
+        let by_shared = properties.shared_per_unit / SHARED_BYTES;
+        Self {
+            units: properties.compute_units.max(1),
+            cache: properties.l2_cache,
+            blocks_per_unit: by_threads.min(by_shared).max(1),
+        }
+    }
+
+    /// Whether the matrix fits in the cache, so that latency counts for more than bandwidth.
+    pub fn caches(&self, layout: Layout) -> bool {
+        layout.bytes() <= self.cache
+    }
+
+    /// The blocks that run at once.
+    pub fn resident_blocks(&self) -> usize {
+        self.units * self.blocks_per_unit
+    }
+
+    /// The fewest blocks that keep the memory busy.
+    pub fn busy_blocks(&self) -> usize {
+        (self.resident_blocks() * 5).div_ceil(8)
+    }
+}

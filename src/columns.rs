@@ -1,0 +1,171 @@
+//! Chooses, sizes and launches a kernel of kernels/column_sums.hpp.
+
+use hip_rt::{DeviceSlice, Result};
+
+use crate::card::Card;
+use crate::grid::{BATCH, BLOCK, LINE_BYTES, PACK_BYTES, blocks, writing};
+use crate::kernels::{
+    LongColumns, ShortColumns, sum_long_columns, sum_long_rows, sum_short_columns, sum_short_rows,
+};
+use crate::layout::Layout;
+use crate::scratch::Scratch;
+use crate::terms::Terms;
+use crate::{Summable, rows, sums};
+
+/// The most batches that a thread adds in a chain, which bounds the error of a sum of doubles.
+const LONGEST_CHAIN: usize = 512;
+/// Joining pieces costs about as much as this many batches.
+const JOINING: usize = 6;
+
+pub enum Plan {
+    Short(ShortColumns),
+    Long(LongColumns),
+}
+
+#[track_caller]
+pub fn sum<T: Summable>(
+    terms: Terms<'_, T>,
+    sums: &mut DeviceSlice<T::Sum>,
+    card: Card,
+) -> Result<()>
+where
+    (): sum_short_columns::Instance<T, T::Sum>
+        + sum_long_columns::Instance<T, T::Sum>
+        + sum_short_rows::Instance<T, T::Sum>
+        + sum_long_rows::Instance<T, T::Sum>,
+{
+    let layout = terms.layout();
+    sums::check_len(sums, layout.cols, "columns")?;
+    if layout.bytes() == 0 {
+        return sums::of_nothing(terms.matrix(), sums);
+    }
+    if let Some(transposed) = layout.transposed() {
+        // SAFETY: it covers the same elements, and has a row for each column.
+        return unsafe { rows::launch(terms, transposed, sums, card) };
+    }
+
+    let stream = sums.stream().clone();
+    let (x, in_place) = terms.arguments();
+    match plan(layout, card) {
+        Plan::Short(plan) => {
+            let grid = writing::<T::Sum>(plan.cols, 1);
+            // SAFETY: the plan has the matrix's shape, and there is a sum for each column.
+            unsafe { sum_short_columns(&stream, grid, x, in_place, sums, plan) }
+        }
+        Plan::Long(plan) => {
+            let (strips, pieces) = (plan.strips as usize, plan.pieces as usize);
+            let width = (plan.strip_width / plan.fold) as usize;
+            let mut scratch = Scratch::new::<T>(&stream, strips, pieces, width)?;
+            let (grid, (partials, tickets)) = (blocks(strips * pieces), scratch.arguments());
+            // SAFETY: as above, the threads fit in a block, and the scratch has room for each.
+            unsafe { sum_long_columns(&stream, grid, x, in_place, sums, plan, partials, tickets) }
+        }
+    }
+}
+
+pub fn plan(layout: Layout, card: Card) -> Plan {
+    let Layout {
+        rows, cols, pitch, ..
+    } = layout;
+    // With a thread for each pack of sums, a tall matrix must be wide to keep the device busy.
+    let wide = cols / layout.pack() >= 2 * card.resident_blocks() * BLOCK;
+    let few = 6 * BATCH * layout.period(PACK_BYTES).min(4);
+    if rows <= 2 * BATCH || (wide && rows <= few) {
+        let rows = rows as u32;
+        return Plan::Short(ShortColumns { rows, cols, pitch });
+    }
+    let strip = folded(layout, card).unwrap_or_else(|| strip(layout, card));
+    let strips = cols.div_ceil(strip.width);
+    let batches = rows.div_ceil(strip.fold * strip.height * BATCH);
+    Plan::Long(LongColumns {
+        rows,
+        cols,
+        pitch,
+        fold: strip.fold as u32,
+        strips: strips as u32,
+        strip_width: strip.width as u32,
+        pieces: pieces(strips, batches, card.caches(layout), card) as u32,
+        lanes: strip.lanes as u32,
+        height: strip.height as u32,
+    })
+}
+
+/// How the threads of a block lie on the matrix. `LongColumns` explains the fields.
+struct Strip {
+    fold: usize,
+    width: usize,
+    lanes: usize,
+    height: usize,
+}
+
+/// Lines of several whole rows, if a narrow matrix has such lines that use most of a block.
+fn folded(layout: Layout, card: Card) -> Option<Strip> {
+    let widest = if card.caches(layout) { 8 } else { 32 };
+    if layout.cols >= widest * layout.pack() || !layout.is_dense() {
+        return None;
+    }
+    let spare = usize::from(!layout.aligned);
+    let most = (BLOCK - spare) * layout.pack() / layout.pitch;
+    // No cache line is fetched twice if a line of the matrix is a whole number of them.
+    [LINE_BYTES, PACK_BYTES].into_iter().find_map(|bytes| {
+        let fold = most - most % layout.period(bytes);
+        let width = fold * layout.pitch;
+        let lanes = width / layout.pack() + spare;
+        (lanes >= BLOCK / 4 * 3).then_some(Strip {
+            fold,
+            width,
+            lanes,
+            height: 1,
+        })
+    })
+}
+
+/// The widest strip that still leaves enough strips to fill the device.
+fn strip(layout: Layout, card: Card) -> Strip {
+    let (packs, period) = (
+        layout.cols.div_ceil(layout.pack()),
+        layout.period(PACK_BYTES),
+    );
+    // Rows that do not start on a pack spill into one more.
+    let spare = usize::from(!layout.aligned || period > 1);
+    // Memory wants long runs. The cache does not, and narrow strips may need no pieces.
+    let (mut lanes, enough) = if !card.caches(layout) {
+        let lanes = if spare > 0 && packs > 3 * 64 { 64 } else { 32 };
+        (lanes, card.busy_blocks())
+    } else if layout.rows <= JOINING * BATCH * BLOCK / (2 << spare) {
+        (2 << spare, card.resident_blocks() / 2)
+    } else {
+        (8, card.resident_blocks() / 2)
+    };
+    let is_idle = |lanes: usize| BLOCK / lanes * BATCH >= 2 * layout.rows;
+    while lanes < BLOCK && (packs / (2 * lanes) >= enough || is_idle(lanes)) {
+        lanes *= 2;
+    }
+    let widest = lanes.min(BLOCK / period) - spare;
+    let strips = packs.div_ceil(widest);
+    // Strips of equal width share the work evenly, but only whole ones keep to cache lines.
+    let even = spare > 0 || strips < 4;
+    let width = if even { packs.div_ceil(strips) } else { widest };
+    Strip {
+        fold: 1,
+        width: width * layout.pack(),
+        lanes: width + spare,
+        height: BLOCK / (width + spare) / period * period,
+    }
+}
+
+/// Blocks that all run at once finish together. If their number cannot be made to fit the device,
+/// many short ones even out instead.
+fn pieces(strips: usize, batches: usize, cached: bool, card: Card) -> usize {
+    let resident = card.resident_blocks();
+    let at_once = (resident / 8 * 7 / strips).max(1);
+    let fits = (card.busy_blocks()..=resident).contains(&(strips * at_once));
+    let pieces = if batches <= JOINING || (cached && strips >= resident / 2) {
+        1
+    } else if cached || fits {
+        at_once.min(batches.div_ceil(2))
+    } else {
+        (6 * resident / strips).min(batches / JOINING).max(1)
+    };
+    pieces.max(batches.div_ceil(LONGEST_CHAIN))
+}

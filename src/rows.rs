@@ -1,0 +1,131 @@
+//! Chooses, sizes and launches a kernel of kernels/row_sums.hpp. docs/row-sum.md has the
+//! measurements behind the rules.
+
+use hip_rt::{DeviceSlice, Result};
+
+use crate::card::Card;
+use crate::grid::{BATCH, BLOCK, LINE_BYTES, PACK_BYTES, blocks};
+use crate::kernels::{self, LongRows, ShortRows, sum_long_rows, sum_short_rows};
+use crate::layout::Layout;
+use crate::scratch::Scratch;
+use crate::terms::Terms;
+use crate::{Summable, sums};
+
+/// The packs that a thread of the long kernel takes. Blocks that read no more than this end in the
+/// order in which they start, which keeps the device's reads close together.
+const LANE_PACKS: usize = 3 * BATCH;
+/// The most elements that a thread of the short kernel adds for one sum.
+const ALONE: usize = 160;
+
+pub enum Plan {
+    Short(ShortRows),
+    Long(LongRows),
+}
+
+#[track_caller]
+pub fn sum<T: Summable>(
+    terms: Terms<'_, T>,
+    sums: &mut DeviceSlice<T::Sum>,
+    card: Card,
+) -> Result<()>
+where
+    (): sum_short_rows::Instance<T, T::Sum> + sum_long_rows::Instance<T, T::Sum>,
+{
+    let layout = terms.layout();
+    sums::check_len(sums, layout.rows, "rows")?;
+    if layout.bytes() == 0 {
+        return sums::of_nothing(terms.matrix(), sums);
+    }
+    // SAFETY: the layout is the matrix's own, and there is a sum for each row.
+    unsafe { launch(terms, layout, sums, card) }
+}
+
+/// # Safety
+///
+/// `layout` is not empty and covers only elements of `terms`, and `sums` has one for each row.
+#[track_caller]
+pub unsafe fn launch<T: Summable>(
+    terms: Terms<'_, T>,
+    layout: Layout,
+    sums: &mut DeviceSlice<T::Sum>,
+    card: Card,
+) -> Result<()>
+where
+    (): sum_short_rows::Instance<T, T::Sum> + sum_long_rows::Instance<T, T::Sum>,
+{
+    let stream = sums.stream().clone();
+    let (x, in_place) = terms.arguments();
+    match plan(layout, size_of::<T::Sum>(), card) {
+        Plan::Short(plan) => {
+            let grid = blocks(plan.rows.div_ceil(plan.tile_rows as usize));
+            // SAFETY: the caller's promise, and a block's rows fit in its tile.
+            unsafe { sum_short_rows(&stream, grid, x, in_place, sums, plan) }
+        }
+        Plan::Long(plan) => {
+            let (bands, pieces) = (
+                plan.rows.div_ceil(BLOCK >> plan.lane_bits),
+                plan.pieces as usize,
+            );
+            let mut scratch = Scratch::new::<T>(&stream, bands, pieces, 1)?;
+            let (grid, (partials, tickets)) = (blocks(bands * pieces), scratch.arguments());
+            // SAFETY: the caller's promise, and the scratch has room for each block.
+            unsafe { sum_long_rows(&stream, grid, x, in_place, sums, plan, partials, tickets) }
+        }
+    }
+}
+
+pub fn plan(layout: Layout, sum_size: usize, card: Card) -> Plan {
+    let pitch_bytes = layout.pitch * layout.size;
+    // A thread of the short kernel sums a row alone. The wait for memory hides that, but a matrix
+    // in the cache has no such wait.
+    let packs = if card.caches(layout) { 12 } else { 32 };
+    let short = layout.cols < (packs * layout.pack()).min(ALONE);
+    if pitch_bytes <= LINE_BYTES || (short && layout.is_dense()) {
+        Plan::Short(short_rows(layout, sum_size, card))
+    } else {
+        Plan::Long(long_rows(layout, card))
+    }
+}
+
+fn short_rows(layout: Layout, sum_size: usize, card: Card) -> ShortRows {
+    let Layout { rows, pitch, .. } = layout;
+    // An unaligned run takes up to a pack more than its length.
+    let tile = (BLOCK * BATCH - usize::from(!layout.aligned)) * layout.pack();
+    let period = layout.period(if pitch <= layout.pack() * 4 {
+        LINE_BYTES
+    } else {
+        PACK_BYTES
+    });
+    let filling = (tile / pitch).min(rows.div_ceil(card.units).max(BLOCK));
+    ShortRows {
+        rows,
+        cols: layout.cols as u32,
+        pitch: pitch as u32,
+        tile_rows: (filling / period * period) as u32,
+        sums_fit_cache: rows * sum_size <= card.cache / 5 * 2,
+    }
+}
+
+fn long_rows(layout: Layout, card: Card) -> LongRows {
+    let Layout {
+        rows, cols, pitch, ..
+    } = layout;
+    let packs = cols / layout.pack();
+    let mut lanes = (packs.div_ceil(LANE_PACKS).next_power_of_two())
+        .clamp(kernels::FEWEST_LANES as usize, BLOCK);
+    while lanes < BLOCK && packs > lanes * BATCH && rows * lanes < card.units * BLOCK / 2 {
+        lanes *= 2;
+    }
+    // Joining pieces costs about as much as this many rounds of loads.
+    let joining = if card.caches(layout) { 5 } else { 2 };
+    let rounds = packs.div_ceil(BLOCK * LANE_PACKS);
+    let pieces = if rounds > joining { rounds } else { 1 };
+    LongRows {
+        rows,
+        cols,
+        pitch,
+        lane_bits: lanes.ilog2(),
+        pieces: pieces as u32,
+        piece_packs: packs.div_ceil(pieces).next_multiple_of(BLOCK) as u32,
+    }
+}
