@@ -116,10 +116,10 @@ impl HostMemory {
 
 impl Drop for HostMemory {
     fn drop(&mut self) {
-        if self.address.is_null() || self.wait().is_err() {
+        if self.address.is_null() {
             return;
         }
-        // SAFETY: the memory is ours, and the device is done with it.
+        // SAFETY: the memory is ours, and both calls wait for the one device that uses it.
         let _ = self.device.run(|| unsafe {
             match self.kind {
                 HostKind::Pinned => call!(hipHostFree(self.address)),

@@ -15,8 +15,8 @@ use crate::{Buffer, Pod, Result, Stream};
 /// be a side of an asynchronous copy or a kernel's argument.
 ///
 /// The buffer owns a fence that follows the work queued on it. The host gets at the elements
-/// through [`read`](Self::read) and [`write`](Self::write), which wait for that fence alone;
-/// dropping the buffer waits for it too.
+/// through [`read`](Self::read) and [`write`](Self::write), which wait for that fence alone.
+/// Dropping the buffer waits for the whole device, as `hipHostFree` does.
 ///
 /// ```
 /// let stream = hip_rt::Device::new(0)?.stream()?;

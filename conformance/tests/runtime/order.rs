@@ -126,6 +126,8 @@ fn events_time_the_work_between_them() -> Result<()> {
     dawdle(&other)?;
     let pending = other.record()?;
     assert_eq!(start.since(&pending)?, Duration::ZERO);
+    dawdle(&other)?;
+    assert!(other.record()?.since(&pending)? > Duration::ZERO);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 
-use hip_conformance::runtime::{dawdle, mix_slices, stream};
+use hip_conformance::runtime::{dawdle, stream};
 use hip_rt::Result;
 
 use crate::{refused, with_settings};
@@ -127,37 +127,42 @@ fn upload_with_can_be_called_from_itself() -> Result<()> {
     let mut outer = stream.zeros::<u32>(8 * LARGE)?;
     outer.upload_with(|_, chunk| {
         let mut inner = stream.zeros::<u32>(3).unwrap();
-        inner.upload_with(|_, chunk| Ok(chunk.fill(5))).unwrap();
-        Ok(chunk.fill(inner.to_vec().unwrap()[2]))
+        let five = |_, chunk: &mut [u32]| {
+            chunk.fill(5);
+            Ok(())
+        };
+        inner.upload_with(five).unwrap();
+        chunk.fill(inner.to_vec().unwrap()[2]);
+        Ok(())
     })?;
     assert_eq!(outer.slice(8 * LARGE - 2..)?.to_vec()?, [5, 5]);
     Ok(())
 }
 
 #[test]
-fn a_failed_or_panicking_upload_leaves_nothing_in_flight() {
-    with_settings(&[("HIP_CPU_SEED", "1")], || {
-        let stream = stream()?;
-        let mut buffer = stream.zeros::<u32>(8 * LARGE)?;
-        let late = |first| first > 7 * LARGE;
-        let failing = |first, _: &mut [u32]| match late(first) {
-            true => Err(io::Error::other("the disk is gone")),
-            false => Ok(()),
-        };
-        dawdle(&stream)?;
-        refused(buffer.upload_with(failing), &["the disk is gone"]);
-
-        let panicking = |first, chunk: &mut [u32]| match late(first) {
-            true => panic::resume_unwind(Box::new(())),
-            false => Ok(chunk.fill(1)),
-        };
-        assert!(panic::catch_unwind(AssertUnwindSafe(|| buffer.upload_with(panicking))).is_err());
-        // This reuses the chunks.
-        let mut other = self::stream()?.zeros::<u32>(8 * LARGE)?;
-        other.upload_with(|_, chunk| Ok(chunk.fill(2)))?;
-        assert!(buffer.slice(..7 * LARGE)?.to_vec()? == vec![1; 7 * LARGE]);
-        mix_slices(&mut buffer.slice_mut(..1)?, &stream.upload(&[2])?, 0)?;
-        assert_eq!(buffer.slice(..1)?.to_vec()?, [5]);
+fn however_an_upload_ends_it_leaves_no_chunk_in_flight() {
+    with_settings(&[("HIP_RT_STAGING", "1"), ("HIP_CPU_SEED", "1")], || {
+        let (stream, twos) = (stream()?, stream()?.upload(&vec![2u32; LARGE])?);
+        for ending in ["success", "error", "panic"] {
+            let mut buffer = stream.zeros::<u32>(LARGE)?;
+            let fill = |first, chunk: &mut [u32]| {
+                chunk.fill(1);
+                match ending {
+                    "error" if first + chunk.len() == LARGE => Err(io::Error::other("no disk")),
+                    "panic" if first + chunk.len() == LARGE => panic::resume_unwind(Box::new(())),
+                    _ => Ok(()),
+                }
+            };
+            dawdle(&stream)?;
+            match panic::catch_unwind(AssertUnwindSafe(|| buffer.upload_with(fill))) {
+                Ok(result) if ending == "error" => refused(result, &["no disk"]),
+                outcome => assert_eq!(outcome.ok().transpose()?.is_none(), ending == "panic"),
+            }
+            // Another stream's download overwrites the chunks.
+            twos.to_vec()?;
+            let uploaded = buffer.to_vec()?;
+            assert!(uploaded[0] == 1 && !uploaded.contains(&2), "{ending}");
+        }
         Ok(())
     });
 }
