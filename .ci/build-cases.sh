@@ -7,8 +7,7 @@ need_hip_5_2
 rebuilds() { fixture build 2>&1 | tee "$scratch/output" | grep -c 'Compiling fixture' || true; }
 
 step "no card and no setting: the common targets, and no noise"
-fixture build >"$scratch/output" 2>&1 || fail "$(cat "$scratch/output")"
-! grep -Ei 'traceback|warning' "$scratch/output" || fail "the build was noisy"
+quietly fixture build
 [[ $(targets_in "$fixture") == *gfx906,gfx908,gfx90a* ]] || fail "only $(targets_in "$fixture") by default"
 same "$(kernel_metadata "$fixture" gfx906 wavefront_size)" 64 "gfx906's wave"
 same "$(kernel_metadata "$fixture" gfx1030 wavefront_size)" 32 "gfx1030's wave"

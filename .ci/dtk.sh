@@ -6,7 +6,7 @@ need_hip_5_2
 
 # run PROGRAM...: as in a job that has one card and has not loaded the module.
 run() { env -u DTKROOT -u ROCM_PATH -u LD_LIBRARY_PATH MOCK_CARDS="${cards-gfx906:sramecc+:xnack-}" "$@"; }
-build() { cargo build -q -p hip-rt-sys --example device_info && cargo build -q -p hip-kernels --example rowsum; }
+build() { quietly cargo build -p hip-rt-sys -p hip-kernels --example device_info --example rowsum; }
 device_info=$target/debug/examples/device_info
 rowsum=$target/debug/examples/rowsum
 
@@ -25,14 +25,14 @@ step "DTK 26.04: the next module, whose ROCM_PATH names the driver's folder"
 .ci/mock-dtk/make.sh 26.04 "$scratch/dtk-26.04"
 ln -s dtk-26.04 "$scratch/dtk"
 export DTKROOT=$scratch/dtk ROCM_PATH=$scratch/dtk/.hyhal CUDA_PATH=$scratch/dtk/cuda AMDGPU_TARGETS=
-cargo build -q -p hip-rt-sys --example device_info
+quietly cargo build -p hip-rt-sys --example device_info
 run "$device_info" | diff -u .ci/mock-dtk/26.04.txt -
 AMDGPU_TARGETS='gfx906;gfx928' build
 same "$(targets_in "$rowsum")" gfx906,gfx908 "gfx906 and the target that plays gfx928"
 readelf -d "$rowsum" | grep -F 'libgalaxyhip.so.5' >/dev/null || fail "rowsum does not load DTK's runtime"
 
 step "DTK's default bound of 256 threads is raised"
-GPU_TARGETS=gfx906 fixture build
+GPU_TARGETS=gfx906 quietly fixture build
 same "$(kernel_metadata "$fixture" gfx906 max_flat_workgroup_size)" 1024 "the launch bound"
 
 step "what cannot work is refused with its cause"

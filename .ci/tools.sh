@@ -40,6 +40,14 @@ fails_with() {
     }
 }
 
+# quietly COMMAND...: the command must succeed with no warning and no Python traceback.
+quietly() {
+    if ! "$@" >"$scratch/output" 2>&1 || grep -Eiq 'warning|traceback' "$scratch/output"; then
+        cat "$scratch/output"
+        fail "failed or was noisy: $*"
+    fi
+}
+
 # The AMD targets for which a binary holds code, sorted and joined by commas.
 targets_in() { roc-obj-ls "$1" | grep -o 'gfx[0-9a-f]*' | sort -u | paste -sd,; }
 

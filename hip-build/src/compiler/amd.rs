@@ -95,7 +95,9 @@ pub(super) fn environment(toolkit: &Toolkit) -> Vec<(&'static str, PathBuf)> {
 pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Options) {
     // DTK's default bound is 256 threads, and a larger block then gives wrong results.
     build.flags(["-x", "hip", "-fPIC", "--gpu-max-threads-per-block=1024"]);
-    build.flags(architectures(&compiler.targets.names));
+    // The toolkit's headers draw warnings that no user can act on.
+build.flag("--system-header-prefix=hip/");
+build.flags(architectures(&compiler.targets.names));
     for (name, value) in environment(&compiler.toolkit) {
         build.env(name, value);
     }
