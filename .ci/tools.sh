@@ -63,7 +63,7 @@ kernel_metadata() {
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
 need_packages() {
-    if dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | grep -qvx installed; then
+    if [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u) != installed ]]; then
         as_root apt-get update -qq
         as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "$@" >/dev/null
     fi

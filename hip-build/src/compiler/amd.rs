@@ -96,8 +96,8 @@ pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Op
     // DTK's default bound is 256 threads, and a larger block then gives wrong results.
     build.flags(["-x", "hip", "-fPIC", "--gpu-max-threads-per-block=1024"]);
     // The toolkit's headers draw warnings that no user can act on.
-build.flag("--system-header-prefix=hip/");
-build.flags(architectures(&compiler.targets.names));
+    build.flag("--system-header-prefix=hip/");
+    build.flags(architectures(&compiler.targets.names));
     for (name, value) in environment(&compiler.toolkit) {
         build.env(name, value);
     }

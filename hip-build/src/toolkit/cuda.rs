@@ -48,8 +48,10 @@ fn open(root: PathBuf, reason: String) -> Result<Toolkit> {
         "aarch64" => "targets/sbsa-linux".to_owned(),
         arch => format!("targets/{arch}-linux"),
     };
-    let headers =
-        candidate.folder_with("cuda_runtime.h", &[&format!("{target}/include"), "include"])?;
+    let headers = candidate.folder_with(
+        "cuda_runtime.h",
+        &[format!("{target}/include").as_str(), "include"],
+    )?;
     let folders = [
         &format!("{target}/lib"),
         "lib64",
