@@ -159,7 +159,7 @@ impl Examination {
             "wrong-target",
             Stops::Run,
             format!(
-                "a card is a {missing}, but kernels are built for {}, and {}",
+                "a card is {missing}, but kernels are built for {}, and {}",
                 built.join(" "),
                 failure.cause
             ),
