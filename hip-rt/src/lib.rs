@@ -22,6 +22,7 @@ mod launch;
 mod matrix;
 mod module;
 mod overlap;
+mod pieces;
 mod profiler;
 mod program;
 mod properties;

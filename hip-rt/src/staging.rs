@@ -5,20 +5,25 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, TryLockError};
-use std::{mem, panic, thread};
+use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
+use std::{iter, mem, thread};
 
-use crate::Device;
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
 use crate::copy::{self, End};
 use crate::error::Step;
 use crate::fence::{HostKind, HostMemory};
 use crate::lane::Handle;
+use crate::pieces::Pieces;
 use crate::span::Span;
+use crate::{Device, lock};
 
 /// The bytes of a chunk.
 pub(crate) const CHUNK: usize = 2 << 20;
 /// With two chunks a thread, this bounds a device's pinned memory.
-const MAX_THREADS: usize = 12;
+const MAX_THREADS: usize = 16;
+/// Smaller pieces keep more threads busy on a short transfer, down to this size.
+const MIN_PIECE: usize = 256 << 10;
 /// Below this many bytes, the threads cost more than they gain.
 const THRESHOLD: usize = 4 * CHUNK;
 
@@ -29,6 +34,8 @@ pub(crate) struct Staging {
     enabled: AtomicBool,
     /// One for each core that the scheduler gave the process.
     pairs: Box<[Mutex<Pair>]>,
+    /// The threads beside the caller's; none if they could not be started.
+    helpers: OnceLock<Option<ThreadPool>>,
 }
 
 impl Staging {
@@ -39,6 +46,7 @@ impl Staging {
         Self {
             enabled: enabled.into(),
             pairs: (0..threads).map(|_| Mutex::default()).collect(),
+            helpers: OnceLock::new(),
         }
     }
 
@@ -50,14 +58,29 @@ impl Staging {
     /// Takes threads for a transfer, or gives `None` if other transfers have them all or an
     /// element exceeds a chunk.
     pub fn crew(&self, lane: Handle, device: End, element: usize) -> Option<Crew<'_>> {
-        let pieces = Pieces::new(device.span, element)?;
+        let piece = (device.span.bytes() / (2 * self.pairs.len())).clamp(MIN_PIECE, CHUNK);
+        let pieces = Pieces::new(device.span, element, piece);
         let pairs: Vec<_> = self.idle().take(pieces.count()).collect();
-        (!pairs.is_empty()).then_some(Crew {
+        let helpers = if pairs.len() > 1 {
+            self.helpers()
+        } else {
+            None
+        };
+        (!pairs.is_empty() && element <= CHUNK).then(|| Crew {
             lane,
             device,
             pieces,
             pairs,
+            helpers,
         })
+    }
+
+    fn helpers(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let pool = ThreadPoolBuilder::new().num_threads(self.pairs.len() - 1);
+            pool.thread_name(|_| "hip-rt-copy".into()).build().ok()
+        };
+        self.helpers.get_or_init(start).as_ref()
     }
 
     /// Frees the pinned memory.
@@ -79,7 +102,7 @@ impl Device {
     /// several threads, or left to the vendor's runtime. It overrides `HIP_RT_STAGING`, whose
     /// default is to stage on `nvidia` only.
     ///
-    /// Staging uses no more threads than the process has cores, and at most 48 MiB of pinned
+    /// Staging uses no more threads than the process has cores, and at most 64 MiB of pinned
     /// memory for a device.
     pub fn set_staging(&self, enabled: bool) {
         self.0.staging.enabled.store(enabled, Ordering::Relaxed);
@@ -91,60 +114,13 @@ impl Device {
     }
 }
 
-/// A span cut into pieces that fit a chunk: runs of whole rows, or parts of long rows.
-#[derive(Clone, Copy)]
-pub(crate) struct Pieces {
-    span: Span,
-    rows: usize,
-    width: usize,
-}
-
-impl Pieces {
-    /// Gives `None` if an element exceeds a chunk.
-    fn new(span: Span, element: usize) -> Option<Self> {
-        (element <= CHUNK).then(|| Self::of(span, element))
-    }
-
-    pub fn of(span: Span, element: usize) -> Self {
-        let span = span.as_line().unwrap_or(span);
-        let width = span.width.min(CHUNK / element * element).max(element);
-        let rows = if width < span.width {
-            1
-        } else {
-            (CHUNK / width).max(1)
-        };
-        Self { span, rows, width }
-    }
-
-    fn across(self) -> usize {
-        self.span.width.div_ceil(self.width)
-    }
-
-    pub fn count(self) -> usize {
-        self.span.rows.div_ceil(self.rows) * self.across()
-    }
-
-    /// A piece, and its offset among the span's bytes with the gaps left out.
-    pub fn get(self, index: usize) -> (usize, Span) {
-        let Span { rows, width, .. } = self.span;
-        let (row, byte) = (
-            index / self.across() * self.rows,
-            index % self.across() * self.width,
-        );
-        let piece = self.span.block(
-            row..rows.min(row + self.rows),
-            byte..width.min(byte + self.width),
-        );
-        (row * width + byte, piece)
-    }
-}
-
 /// The threads and chunks of one transfer. It waits for the lane on every way out.
 pub(crate) struct Crew<'a> {
     lane: Handle,
     device: End,
     pieces: Pieces,
     pairs: Vec<MutexGuard<'a, Pair>>,
+    helpers: Option<&'a ThreadPool>,
 }
 
 /// The pieces that one thread takes, with their offsets.
@@ -202,7 +178,7 @@ impl Crew<'_> {
 
     fn run(mut self, work: impl Fn(&[HostMemory; 2], Share<'_>) -> Step + Sync) -> Step {
         let (device, pieces, next) = (self.lane.device, self.pieces, AtomicUsize::new(0));
-        let count = pieces.count();
+        let (count, outcome) = (pieces.count(), Mutex::new(Ok(())));
         let worker = |pair: &mut Pair| {
             let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
             let chunk = || HostMemory::new(device, HostKind::Pinned, CHUNK);
@@ -213,32 +189,28 @@ impl Crew<'_> {
                 };
                 work(
                     chunks,
-                    &mut std::iter::from_fn(take).map(|index| pieces.get(index)),
+                    &mut iter::from_fn(take).map(|index| pieces.get(index)),
                 )
             });
-            // After a failure, the other threads find nothing left.
-            done.inspect_err(|_| next.store(count, Ordering::Relaxed))
+            if done.is_err() {
+                // The other threads find nothing left.
+                next.store(count, Ordering::Relaxed);
+                *lock(&outcome) = done;
+            }
         };
-        let worked = thread::scope(|scope| {
-            let mut pairs = self.pairs.iter_mut().map(|pair| &mut **pair);
-            let mine = pairs.next();
-            // A thread that cannot start leaves its share to the others.
-            let helpers: Vec<_> = pairs
-                .filter_map(|pair| {
-                    thread::Builder::new()
-                        .spawn_scoped(scope, || worker(pair))
-                        .ok()
-                })
-                .collect();
-            let worked = mine.map_or(Ok(()), worker);
-            let joined = helpers.into_iter().map(|helper| helper.join());
-            joined.fold(worked, |all, one| {
-                all.and(one.unwrap_or_else(|p| panic::resume_unwind(p)))
-            })
-        });
+        let (mine, others) = self.pairs.split_at_mut(1);
+        match self.helpers {
+            Some(helpers) => helpers.in_place_scope(|scope| {
+                for pair in others.iter_mut().map(|pair| &mut **pair) {
+                    scope.spawn(|_| worker(pair));
+                }
+                worker(&mut mine[0]);
+            }),
+            None => worker(&mut mine[0]),
+        }
         let finished = self.lane.finish();
         drop(mem::take(&mut self.pairs));
-        worked.and(finished)
+        mem::replace(&mut *lock(&outcome), Ok(())).and(finished)
     }
 }
 

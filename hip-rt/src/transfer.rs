@@ -8,9 +8,10 @@ use crate::array::cannot_copy;
 use crate::copy::{self, End};
 use crate::error::Step;
 use crate::lane::Handle;
+use crate::pieces::Pieces;
 use crate::region::Access;
 use crate::span::Span;
-use crate::staging::{Crew, Pieces};
+use crate::staging::{CHUNK, Crew};
 use crate::{Cause, DeviceArray, Pod, Result};
 
 impl<T: Pod, const D: usize> DeviceArray<T, D> {
@@ -90,7 +91,7 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
             // SAFETY: the array is ours to write.
             return Ok(unsafe { crew.upload(fill) }?);
         }
-        let (pieces, mut chunk) = (Pieces::of(device.span, size), Vec::new());
+        let (pieces, mut chunk) = (Pieces::new(device.span, size, CHUNK), Vec::new());
         for (offset, piece) in (0..pieces.count()).map(|index| pieces.get(index)) {
             chunk.resize(piece.bytes() / size, T::zeroed());
             fill(offset / size, &mut chunk).map_err(Cause::Io)?;
