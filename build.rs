@@ -5,8 +5,10 @@ use hip_build::Kernels;
 fn main() {
     Kernels::compile_all([
         Kernels::new("kernels/library.rs"),
+        Kernels::new("kernels/examples/halo.rs"),
         Kernels::new("kernels/examples/hello_grid.rs"),
         Kernels::new("kernels/examples/stress.rs"),
         Kernels::new("kernels/examples/symbols.rs"),
+        Kernels::new("kernels/examples/vector_add.rs"),
     ]);
 }

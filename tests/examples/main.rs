@@ -4,7 +4,14 @@
 //! `cargo build --examples` before it.
 
 mod hello_grid;
-#[allow(dead_code)]
+#[cfg(feature = "mpi")]
+mod mpi;
+mod npy;
+mod rowsum;
+mod rowsum_input;
+mod rowsum_output;
+mod rowsum_reference;
 mod run;
 mod stress;
 mod symbols;
+mod vector_add;
