@@ -80,7 +80,7 @@ impl Program {
         };
         let options = options.iter().map(|it| it.to_bytes()).filter(is_for_host);
         let mut compile = compiler();
-        compile.args(["-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden"]);
+        compile.args(["-O3", "-fPIC", "-fvisibility=hidden"]);
         compile.args(["-D__HIP_PLATFORM_CPU__", "-D__HIPCC_RTC__"]);
         compile.arg("-I").arg(&sources).arg("-I").arg(&include);
         compile.args(options.map(OsStr::from_bytes));

@@ -5,6 +5,7 @@
 
 mod edits;
 mod headers;
+mod progress;
 mod rewrite;
 mod syntax;
 mod tokens;
@@ -12,6 +13,7 @@ mod tokens;
 pub use headers::HEADERS;
 
 use crate::{Error, Result, run};
+use std::ffi::OsStr;
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
@@ -26,7 +28,8 @@ const PREPROCESS: [&str; 6] = [
     "c++",
 ];
 
-const FLAGS: [&str; 5] = [
+const FLAGS: [&str; 6] = [
+    "-std=c++17",
     // Device code reads memory through any type that suits it.
     "-fno-strict-aliasing",
     // Device math sets no errno.
@@ -45,7 +48,8 @@ const FLAGS: [&str; 5] = [
 pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<String> {
     let step = |flags: &[&str], input: &Path, output: &Path| {
         let mut command = Command::new(compiler.get_program());
-        command.args(FLAGS).args(compiler.get_args()).args(flags);
+        let own = compiler.get_args().filter(|flag| !is_old_standard(flag));
+        command.args(FLAGS).args(own).args(flags);
         run(command.arg(input).arg("-o").arg(output)).map(|printed| printed.stderr)
     };
     let rewritten = object.with_extension("ii");
@@ -64,11 +68,19 @@ pub(crate) fn revision() -> u64 {
     let sources = [
         include_str!("edits.rs"),
         include_str!("mod.rs"),
+        include_str!("progress.rs"),
         include_str!("rewrite.rs"),
         include_str!("syntax.rs"),
         include_str!("tokens.rs"),
     ];
     BuildHasherDefault::<DefaultHasher>::default().hash_one(sources)
+}
+
+/// The headers need C++17, in which older source means the same.
+fn is_old_standard(flag: &OsStr) -> bool {
+    let flag = flag.to_string_lossy();
+    flag.trim_start_matches('-').starts_with("std=")
+        && (flag.ends_with("11") || flag.ends_with("14"))
 }
 
 /// Clang's line markers spell this pseudo-file with a space, and GCC's with a hyphen.

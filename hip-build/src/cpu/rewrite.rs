@@ -1,6 +1,7 @@
 //! Turns preprocessed HIP into standard C++, on top of `include/cpu/hip/cpu_detail/kernel.h`.
 
 use super::edits::Edits;
+use super::progress::record_progress;
 use super::syntax::{Declarator, MARKERS};
 use super::tokens::Tokens;
 use std::ops::Range;
@@ -15,6 +16,7 @@ pub(super) fn rewrite(source: &[u8]) -> Vec<u8> {
         kernel_body: 0..0,
     };
     (0..tokens.len()).for_each(|index| rewriter.visit(index));
+    record_progress(&tokens, &mut rewriter.edits);
     rewriter.edits.apply(source)
 }
 
@@ -114,10 +116,7 @@ impl Rewriter<'_> {
     fn kernel(&mut self, marker: usize) {
         let tokens = self.tokens;
         let start = tokens.statement_start(marker);
-        let mut open = marker;
-        while !matches!(tokens.at(open), "(" | "") {
-            open = tokens.skip_attributes(tokens.skip(open));
-        }
+        let open = tokens.parameter_list(marker);
         let close = tokens.close(open);
         let brace = tokens.until(close + 1..tokens.len(), &["{", ";"]);
         if tokens.at(brace) != "{" {
@@ -220,9 +219,9 @@ impl Rewriter<'_> {
                 false => "void",
             };
             let claim = format!(
-                " static thread_local unsigned long long __hip_block_{marker}; \
-                 ::hip_cpu::claim_shared<{owner}, {position}>(__hip_block_{marker}, {names});",
-                position = marker.saturating_sub(self.kernel_body.start),
+                " static thread_local unsigned long long __hip_block_{position}; \
+                 ::hip_cpu::claim_shared<{owner}, {position}>(__hip_block_{position}, {names});",
+                position = marker - self.body.start,
                 names = names.join(", "),
             );
             self.edits.insert_after(end, claim);

@@ -38,7 +38,48 @@ pub(super) struct Declarator {
     pub pack: bool,
 }
 
+/// Where a statement ends, and the statements that it controls.
+pub(super) struct Statement {
+    pub end: usize,
+    pub parts: Vec<Range<usize>>,
+}
+
 impl Tokens<'_> {
+    /// The statement that starts at `start`. A label counts as one of its own.
+    pub fn statement(&self, start: usize) -> Statement {
+        let part = |start: usize| start..self.statement(start).end;
+        let through = |from: usize, stop| self.until(from..self.len(), &[stop]) + 1;
+        let mut parts = Vec::new();
+        let end = match self.at(start) {
+            "{" => self.skip(start),
+            "if" | "for" | "while" | "switch" => {
+                let head = through(start, "(") - 1;
+                parts.push(part(self.skip(head)));
+                if self.at(start) == "if" && self.at(parts[0].end) == "else" {
+                    parts.push(part(parts[0].end + 1));
+                }
+                parts[parts.len() - 1].end
+            }
+            "do" => {
+                parts.push(part(start + 1));
+                through(parts[0].end, ";")
+            }
+            "[" if self.at(start + 1) == "[" => self.statement(self.skip(start)).end,
+            word if word == "case" || self.at(start + 1) == ":" => through(start, ":"),
+            _ => through(start, ";"),
+        };
+        Statement { end, parts }
+    }
+
+    /// The `(` before the parameters of the function that `marker` belongs to.
+    pub fn parameter_list(&self, marker: usize) -> usize {
+        let mut open = marker;
+        while !matches!(self.at(open), "(" | ";" | "") {
+            open = self.skip_attributes(self.skip(open));
+        }
+        open
+    }
+
     /// The first token of the statement or declaration that holds `index`.
     pub fn statement_start(&self, index: usize) -> usize {
         let ends_one = |&at: &usize| matches!(self.at(at), ";" | "{" | "}" | ":");

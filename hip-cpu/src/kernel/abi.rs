@@ -52,28 +52,25 @@ pub mod reason {
     pub const WAVE: u32 = 1;
     pub const BARRIER: u32 = 2;
     pub const ASSERTION: u32 = 3;
-    /// `line` is the signal, `lanes` its code, and `value` its address.
+    /// The pause's `line` is the signal, `lanes` its code, and `value` its address.
     pub const SIGNAL: u32 = 4;
+}
+
+#[repr(C)]
+pub struct Progress {
+    pub outer: *const Progress,
+    pub turn: u64,
+    pub position: u64,
 }
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Pause {
-    pub reason: u32,
-    pub line: u32,
+    pub progress: *const Progress,
     pub file: *const c_char,
+    pub line: u32,
     pub lanes: u64,
     pub value: u64,
-}
-
-impl Pause {
-    pub const IDLE: Self = Self {
-        reason: reason::IDLE,
-        line: 0,
-        file: std::ptr::null(),
-        lanes: 0,
-        value: 0,
-    };
 }
 
 #[repr(C)]
@@ -91,11 +88,20 @@ pub struct Block {
     pub run: Option<Run>,
     pub suspend: Option<Run>,
     pub fiber: *const c_void,
-    pub pause: Pause,
+    pub reason: u32,
+    pub pauses: [Pause; MAX_WAVE_WIDTH],
     pub agreed: u32,
     pub active: u64,
     pub votes: u64,
     pub values: [u64; MAX_WAVE_WIDTH],
+}
+
+impl Block {
+    /// The running thread's lane.
+    #[inline(always)]
+    pub fn lane(&self) -> usize {
+        (self.thread & (self.wave_width - 1)) as usize % MAX_WAVE_WIDTH
+    }
 }
 
 pub type Run = unsafe extern "C" fn(*mut Block);

@@ -6,7 +6,7 @@
 use super::abi::{Block, Dim3, MAX_BLOCK_SIZE, Pause, reason};
 use super::failure::{Failure, site};
 use super::fiber::{self, Fiber};
-use super::wave::{Exchange, Lanes};
+use super::wave::{self, Lanes};
 use super::{Launch, signals};
 use crate::memory::POISON;
 use crate::settings::SETTINGS;
@@ -33,7 +33,8 @@ pub struct Worker {
     /// The first thread to reach the barrier, and where that is.
     barrier: Option<(u32, Pause)>,
     agreed: u32,
-    exchange: Box<Exchange>,
+    /// The lanes of the running wave that wait in a shuffle or a vote.
+    waiting: u64,
 }
 
 // SAFETY: a worker changes threads only between launches, when its fibers hold no kernel's frames.
@@ -68,7 +69,7 @@ impl Worker {
             parked: Vec::new(),
             barrier: None,
             agreed: 0,
-            exchange: Box::new(Exchange::new()),
+            waiting: 0,
         }
     }
 
@@ -135,7 +136,7 @@ impl Worker {
             if let Some(thread) = ended.filter(|_| barrier.lanes != 0) {
                 let thread = self.thread_indices[thread as usize];
                 let cause = format!("thread {thread} ran to the end of the kernel without it");
-                return Err(Failure::stuck(first, &barrier, &cause));
+                return Err(Failure::stuck(first, "barrier", &barrier, &cause));
             }
             self.block().agreed = mem::take(&mut self.agreed);
         }
@@ -148,26 +149,32 @@ impl Worker {
         self.block().end = threads.min(base + width);
         while self.block().next < self.block().end {
             let fiber = self.idle.pop().map_or_else(|| self.add_fiber(), Ok)?;
-            self.resume(fiber, wave, base)?;
+            self.resume(fiber, wave)?;
         }
         loop {
             for lane in Lanes(ready) {
                 let thread = base + lane as u32;
                 self.block().thread = thread;
-                self.resume(self.homes[thread as usize], wave, base)?;
+                self.resume(self.homes[thread as usize], wave)?;
             }
-            let Some(first) = Lanes(self.exchange.waiting).next() else {
+            let (waiting, parked) = (self.waiting, self.parked[wave]);
+            let Some(first) = Lanes(waiting).next() else {
                 return Ok(());
             };
-            // SAFETY: as in `block`.
-            let block = unsafe { &mut *self.block };
-            ready = self
-                .exchange
-                .complete(self.parked[wave], block)
-                .ok_or_else(|| {
-                    let cause = "its mask does not match the lanes that reach it";
-                    Failure::stuck(base + first as u32, &self.exchange.pauses[first], cause)
-                })?;
+            let block = self.block();
+            // SAFETY: `waiting` holds the lanes that paused and have not been resumed.
+            let group = unsafe { wave::next_group(block, waiting, parked) };
+            ready = group.ok_or_else(|| {
+                let cause = "its mask does not match the lanes that reach it";
+                Failure::stuck(
+                    base + first as u32,
+                    "wave operation",
+                    &block.pauses[first],
+                    cause,
+                )
+            })?;
+            wave::exchange(block, ready);
+            self.waiting &= !ready;
         }
     }
 
@@ -185,33 +192,36 @@ impl Worker {
         Ok(number as u16)
     }
 
-    /// Runs a fiber of the wave whose first thread is `base`, and notes where it stops.
+    /// Runs a fiber of `wave`, and notes where it stops.
     #[inline(always)]
-    fn resume(&mut self, fiber: u16, wave: usize, base: u32) -> Outcome {
+    fn resume(&mut self, fiber: u16, wave: usize) -> Outcome {
         // SAFETY: `prepare` has set the block up, and the worker stays on this thread until no
         // fiber is paused.
         unsafe { self.fibers[usize::from(fiber)].resume() };
-        let (thread, pause) = (self.block().thread, self.block().pause);
-        let lane = (thread - base) as usize;
+        let block = self.block();
+        let (reason, thread, lane) = (block.reason, block.thread, block.lane());
         self.homes[thread as usize] = fiber;
-        match pause.reason {
-            reason::WAVE => {
-                self.exchange.waiting |= 1 << lane;
-                self.exchange.pauses[lane] = pause;
-            }
-            reason::BARRIER => {
-                let (first, barrier) = self.barrier.get_or_insert((thread, pause));
-                if barrier.line != pause.line {
-                    let other = self.thread_indices[*first as usize];
-                    let cause = format!("thread {other} waits at {}", site(barrier));
-                    return Err(Failure::stuck(thread, &pause, &cause));
-                }
-                self.parked[wave] |= 1 << lane;
-                self.agreed += pause.value as u32;
-            }
+        match reason {
+            reason::WAVE => self.waiting |= 1 << lane,
+            reason::BARRIER => self.park(thread, wave, lane)?,
             reason::IDLE => self.idle.push(fiber),
-            _ => return Err(Failure::crash(thread, &pause)),
+            _ => return Err(Failure::crash(self.block())),
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn park(&mut self, thread: u32, wave: usize, lane: usize) -> Outcome {
+        // SAFETY: as in `block`.
+        let pause = unsafe { &(*self.block).pauses[lane] };
+        let (first, barrier) = self.barrier.get_or_insert_with(|| (thread, *pause));
+        if barrier.line != pause.line {
+            let other = self.thread_indices[*first as usize];
+            let cause = format!("thread {other} waits at {}", site(barrier));
+            return Err(Failure::stuck(thread, "barrier", pause, &cause));
+        }
+        self.parked[wave] |= 1 << lane;
+        self.agreed += pause.value as u32;
         Ok(())
     }
 }

@@ -1,5 +1,5 @@
 use super::Launch;
-use super::abi::{Dim3, Pause, reason};
+use super::abi::{Block, Dim3, Pause, reason};
 use crate::status::Status;
 use crate::{fault, memory};
 use std::ffi::{CStr, c_char};
@@ -21,23 +21,22 @@ impl Failure {
         })
     }
 
-    /// A thread waits at `pause`, and can never leave it because of `cause`.
+    /// A thread waits in `operation` at `pause`, and can never leave it because of `cause`.
     #[cold]
-    pub fn stuck(thread: u32, pause: &Pause, cause: &str) -> Box<Self> {
-        let what = if pause.reason == reason::WAVE {
-            "wave operation"
-        } else {
-            "barrier"
-        };
-        let message = format!("the {what} at {} cannot complete: {cause}", site(pause));
+    pub fn stuck(thread: u32, operation: &str, pause: &Pause, cause: &str) -> Box<Self> {
+        let message = format!(
+            "the {operation} at {} cannot complete: {cause}",
+            site(pause)
+        );
         Self::new(Status::LAUNCH_FAILURE, Some(thread), message)
     }
 
-    /// A thread failed an assertion or got a signal.
+    /// The running thread failed an assertion or got a signal.
     #[cold]
-    pub fn crash(thread: u32, pause: &Pause) -> Box<Self> {
+    pub fn crash(block: &Block) -> Box<Self> {
+        let pause = &block.pauses[block.lane()];
         let (status, message) = match pause.line as i32 {
-            _ if pause.reason == reason::ASSERTION => {
+            _ if block.reason == reason::ASSERTION => {
                 let text = literal(pause.value as *const c_char);
                 (
                     Status::ASSERT,
@@ -51,7 +50,7 @@ impl Failure {
             ),
             _ => (Status::LAUNCH_FAILURE, "trap or illegal instruction".into()),
         };
-        Self::new(status, Some(thread), message)
+        Self::new(status, Some(block.thread), message)
     }
 
     pub fn raise(&self, launch: &Launch, block: Dim3) {

@@ -21,7 +21,7 @@ impl Fiber {
             unsafe {
                 (*block).fiber = ptr::from_ref(yielder).cast();
                 (*block).run.unwrap_unchecked()(block);
-                (*block).pause.reason = reason::IDLE;
+                (*block).reason = reason::IDLE;
             }
             yielder.suspend(());
         };

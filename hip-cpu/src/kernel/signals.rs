@@ -1,6 +1,6 @@
 //! Turns a processor fault in a kernel into a pause of its thread.
 
-use super::abi::{Block, Pause, reason};
+use super::abi::{Block, reason};
 use super::fiber;
 use libc::{c_int, c_void, sigaction, siginfo_t};
 use std::cell::Cell;
@@ -47,16 +47,11 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     let block = RUNNING.get();
     // Signals that a program sends have no positive code.
     if !block.is_null() && code > 0 {
-        let (line, lanes, value) = (signal as u32, code as u64, address as u64);
         // SAFETY: the fault was in a fiber of this block, which is dropped and never resumed.
         unsafe {
-            (*block).pause = Pause {
-                reason: reason::SIGNAL,
-                line,
-                lanes,
-                value,
-                ..Pause::IDLE
-            };
+            (*block).reason = reason::SIGNAL;
+            let pause = &mut (*block).pauses[(*block).lane()];
+            (pause.line, pause.lanes, pause.value) = (signal as u32, code as u64, address as u64);
             fiber::suspend(block);
         }
     }

@@ -54,6 +54,8 @@ const DEVICE: &[Case] = &[
     case("shuffles").with("WAVE=32"),
     case("divergence"),
     case("divergence").with("WAVE=32"),
+    case("reconvergence"),
+    case("reconvergence").with("WAVE=32"),
     case("barriers"),
     case("atomics_and_waits_between_blocks").with("THREADS=4"),
     case("half_types"),

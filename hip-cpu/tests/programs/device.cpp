@@ -59,6 +59,43 @@ CASE(divergence) {
   });
 }
 
+__device__ int count_active();
+__device__ int count_unless(bool leave) {
+  if (leave) return 0;
+  return count_active();
+}
+__device__ int count_active() { return __popcll(__ballot(1)); }
+
+// Each count shows which lanes run together.
+__global__ void reconverge() {
+  int lane = __lane_id(), all = warpSize;
+#pragma unroll
+  for (int turn = 0; turn < 4; ++turn) {
+    assert(count_active() == all);
+    if (lane % 4 == turn) continue;
+    if (lane % 4 == (turn + 1) % 4) assert(count_active() == all / 4);
+    else assert(count_active() == all / 2);
+  }
+  assert(count_unless(lane < 5) == (lane < 5 ? 0 : all - 5));
+  switch (lane % 4) {
+    case 0: assert(count_active() == all / 4); break;
+    default: { int others = count_active(); assert(others == all / 4 * 3); }
+  }
+  int left = lane;
+  while (__any(left > 0))
+    if (left > 0) assert(count_active() == all - 1 - (lane - left--));
+  do assert(count_active() == all - left);
+  while (++left <= lane);
+  if (lane == 0) count_active();
+  auto unseen = [] { return __popcll(__activemask()); };
+  assert(int(unseen()) == all);
+}
+
+CASE(reconvergence) {
+  reconverge<<<2, 128>>>();
+  finish();
+}
+
 CASE(barriers) {
   launch(5, 1024, [] {
     __shared__ int ring[1000];

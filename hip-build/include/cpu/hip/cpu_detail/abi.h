@@ -11,10 +11,17 @@ constexpr size_t max_shared_size = 65536;
 // Why a thread gives way to the others.
 enum class Reason : uint32_t { wave = 1, barrier, assertion };
 
+// How far a thread has got in one function or loop.
+struct Progress {
+  const Progress* outer;
+  uint64_t turn;  // of the loop
+  uint64_t position;
+};
+
 struct Pause {
-  Reason reason;
-  uint32_t line;
+  const Progress* progress;
   const char* file;
+  uint32_t line;
   uint64_t lanes;  // the lanes that must take part, or 0 for those that get here
   uint64_t value;  // for an assertion, its text
 };
@@ -31,7 +38,8 @@ struct Block {
   void (*run)(Block*);
   void (*suspend)(Block*);
   const void* fiber;
-  Pause pause;
+  Reason reason;
+  Pause pauses[max_wave_width];  // by lane
 
   // How many threads voted yes at the latest barrier.
   uint32_t agreed;

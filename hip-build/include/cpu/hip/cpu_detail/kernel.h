@@ -119,6 +119,7 @@ struct Kernel<Function, Bound, void (*)(Types...)> {
       warpSize = self->wave_width;
     }
     block = self;
+    progress = nullptr;
     while (self->next < self->end) {
       self->thread = self->next++;
       threadIdx = self->thread_indices[self->thread];
@@ -126,6 +127,20 @@ struct Kernel<Function, Bound, void (*)(Types...)> {
     }
     block = nullptr;
   }
+};
+
+// Opens each function and loop that can reach a shuffle or a vote.
+struct Frame : Progress {
+  Frame() : Progress{progress, 0, 0} { progress = this; }
+  Frame(const Frame&) = delete;
+  ~Frame() { progress = outer; }
+};
+
+// Spans the body of such a loop.
+struct Turn {
+  Frame& loop;
+  explicit Turn(Frame& loop_) : loop(loop_) {}
+  ~Turn() { ++loop.turn, loop.position = 0; }
 };
 
 HIP_CPU_INLINE void reach_end() { block->ended = 1 + block->thread; }

@@ -16,10 +16,13 @@ struct Coordinates : dim3 {
 // Null in host code.
 HIP_CPU_PER_THREAD Block* block = nullptr;
 
+// The innermost Frame.
+HIP_CPU_PER_THREAD const Progress* progress = nullptr;
+
 }  // namespace hip_cpu
 
 HIP_CPU_PER_THREAD hip_cpu::Coordinates threadIdx, blockIdx, blockDim, gridDim;
-HIP_CPU_PER_THREAD int warpSize = 0;
+HIP_CPU_PER_THREAD int warpSize = hip_cpu::max_wave_width;
 
 namespace hip_cpu {
 
@@ -38,9 +41,12 @@ struct Site {
 // Lets the block's other threads run, and returns the block with the operation's outcome.
 HIP_CPU_INLINE const Block& pause(Reason reason, Site site, uint64_t lanes, uint64_t value) {
   Block* self = block;
-  self->pause = {reason, site.line, site.file, lanes, value};
+  const Progress* own = progress;
+  self->reason = reason;
+  self->pauses[self->thread & (self->wave_width - 1)] = {own, site.file, site.line, lanes, value};
   self->suspend(self);
   block = self;
+  progress = own;
   threadIdx = self->thread_indices[self->thread];
   return *self;
 }
