@@ -33,6 +33,7 @@ pub const HEADERS: &[(&str, &str)] = embed! {
         "hip/device_functions.h"
         "hip/hip_bf16.h"
         "hip/hip_common.h"
+        "hip/hip_cooperative_groups.h"
         "hip/hip_fp16.h"
         "hip/hip_runtime.h"
         "hip/hip_vector_types.h"

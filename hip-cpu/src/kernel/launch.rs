@@ -1,9 +1,9 @@
-use super::abi::{Dim3, MAX_BLOCK_SIZE};
+use super::abi::{Dim3, MAX_BLOCK_SIZE, Parameter};
 use super::{Kernel, grid};
+use crate::fault;
 use crate::memory::{self, Allocation, Kind};
 use crate::settings::{NATIVE_ARCH, SETTINGS};
 use crate::status::{Result, Status};
-use crate::{fault, kernel::abi::Parameter};
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -92,28 +92,25 @@ impl Launch {
                 "its module was unloaded before it ran",
             );
         }
-        let allocations = self.allocations();
-        if let Some(foreign) = allocations.iter().find(|it| !self.can_reach(it)) {
+        // The padding in a struct can look like a pointer, so only whole arguments are refused.
+        let parameters = self.kernel.parameters().iter();
+        let arguments = parameters.map(|it| &self.arguments[it.offset..][..it.size]);
+        if let Some(foreign) = arguments.filter_map(pointee).find(|it| !self.can_reach(it)) {
             let message = format!("on device {} without peer access to {foreign}", self.device);
             return self.raise(Status::ILLEGAL_ADDRESS, message);
         }
         grid::run(self);
         flush_printf();
-        for allocation in allocations {
+        for allocation in self
+            .arguments
+            .chunks(size_of::<usize>())
+            .filter_map(pointee)
+        {
             if let Some(address) = allocation.damage() {
                 let place = allocation.locate(address);
                 self.raise(Status::ILLEGAL_ADDRESS, format_args!("wrote {place}"));
             }
         }
-    }
-
-    /// The allocations that the kernel's pointer-sized arguments point to.
-    fn allocations(&self) -> Vec<Arc<Allocation>> {
-        let owner = |&Parameter { offset, size }| {
-            let bytes = self.arguments[offset..offset + size].try_into().ok()?;
-            memory::find(usize::from_ne_bytes(bytes))
-        };
-        self.kernel.parameters().iter().filter_map(owner).collect()
     }
 
     fn can_reach(&self, allocation: &Allocation) -> bool {
@@ -131,6 +128,11 @@ impl Launch {
             format_args!("kernel {}: {message}", self.kernel.name()),
         );
     }
+}
+
+/// The allocation that `bytes` point to, if they are a pointer.
+fn pointee(bytes: &[u8]) -> Option<Arc<Allocation>> {
+    memory::find(usize::from_ne_bytes(bytes.try_into().ok()?))
 }
 
 /// Kernels print through the C library, whose buffer Rust's output would overtake.

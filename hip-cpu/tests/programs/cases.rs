@@ -57,6 +57,7 @@ const DEVICE: &[Case] = &[
     case("reconvergence"),
     case("reconvergence").with("WAVE=32"),
     case("barriers"),
+    case("groups"),
     case("atomics_and_waits_between_blocks").with("THREADS=4"),
     case("half_types"),
     case("intrinsics"),
@@ -65,15 +66,16 @@ const DEVICE: &[Case] = &[
 
 const FAULTS: &[Case] = &[
     case("write_just_past_the_end").says(
-        "hip-cpu: kernel twice<float>: wrote out of bounds, at offset 40* of 400 bytes of device memory at 0x* (device 0)",
+        "hip-cpu: kernel twice*: wrote out of bounds, at offset 40* of 400 bytes of device memory at 0x* (device 0)",
     ),
     case("write_just_past_the_end").with("ALIGNMENT=4").says(
-        "hip-cpu: kernel twice<float>, block (3, 0, 0), thread (4, 0, 0): out of bounds, at offset 400 of 400 bytes *",
+        "hip-cpu: kernel twice*, block (3, 0, 0), thread (4, 0, 0): out of bounds, at offset 400 of 400 bytes *",
     ),
     case("copy_just_past_the_end").says("hip-cpu: kernel copy_one: wrote out of bounds, at offset 4* of 4 bytes *"),
     case("write_before_the_start").says("hip-cpu: kernel poke: wrote out of bounds, at offset -4 of 400 bytes *"),
     case("write_far_past_the_end").says("hip-cpu: kernel poke, block (1, 0, 0), thread (2, 3, 0): out of bounds, at offset 20000 *"),
-    case("write_through_a_struct").says("hip-cpu: earlier code wrote out of bounds, at offset 4 of 4 bytes *"),
+    case("write_through_a_struct").says("hip-cpu: kernel poke_end: wrote out of bounds, at offset 4 of 4 bytes *"),
+    case("write_from_the_host").says("hip-cpu: earlier code wrote out of bounds, at offset 4 of 4 bytes *"),
     case("use_after_free").says("hip-cpu: kernel poke, block (1, 0, 0), thread (2, 3, 0): use after free, at offset 8 of 400 bytes *"),
     case("replay_after_free").says("hip-cpu: queued copy or fill: use after free, at offset 0 of 4 bytes *"),
     case("null_pointer").says("hip-cpu: kernel poke, *: illegal address 0x8"),

@@ -2,12 +2,12 @@
 #pragma once
 #include <hip/hip_runtime.h>
 
-#define CHECK(...)                                                           \
-  do {                                                                       \
-    if (!(__VA_ARGS__)) {                                                    \
+#define CHECK(...)                                                              \
+  do {                                                                          \
+    if (!(__VA_ARGS__)) {                                                       \
       fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #__VA_ARGS__); \
-      exit(1);                                                               \
-    }                                                                        \
+      exit(1);                                                                  \
+    }                                                                           \
   } while (0)
 #define OK(...) CHECK((__VA_ARGS__) == hipSuccess)
 

@@ -1,5 +1,6 @@
 // The built-ins of device code.
 #include <hip/hip_bf16.h>
+#include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
 #include <sched.h>
 #include <unistd.h>
@@ -110,6 +111,22 @@ CASE(barriers) {
     assert(value == int(threadIdx.x + 300) % 1000);
     assert(__syncthreads_count(value < 77) == 77);
     assert(__syncthreads_or(value == 5) && !__syncthreads_and(value != 5));
+  });
+}
+
+CASE(groups) {
+  namespace cg = cooperative_groups;
+  launch(2, dim3(16, 6), [] {
+    __shared__ unsigned sums[12];
+    cg::thread_block block = cg::this_thread_block();
+    cg::thread_block_tile<8> tile = cg::tiled_partition<8>(block);
+    unsigned sum = block.thread_rank();
+    for (unsigned step = tile.size() / 2; step; step /= 2) sum += tile.shfl_down(sum, step);
+    if (tile.thread_rank() == 0) sums[tile.meta_group_rank()] = sum;
+    cg::sync(block);
+    assert(tile.meta_group_size() == 12 && sums[11] == 8 * 88 + 28);
+    assert(tile.ballot(block.thread_rank() % 2) == 0xaa);
+    assert(cg::tiled_partition<2>(tile).meta_group_rank() == tile.thread_rank() / 2);
   });
 }
 

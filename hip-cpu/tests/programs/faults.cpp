@@ -72,8 +72,13 @@ struct Span {
 __global__ void poke_end(Span span) { span.start[span.size] = 0; }
 
 CASE(write_through_a_struct) {
-  int* x = on_device<int>();
-  poke_end<<<1, 1>>>({x, 1});
+  poke_end<<<1, 1>>>({on_device<int>(), 1});
+  expect(hipErrorIllegalAddress);
+}
+
+CASE(write_from_the_host) {
+  int* x = managed<int>();
+  x[1] = 0;
   CHECK(hipFree(x) == hipErrorIllegalAddress);
 }
 

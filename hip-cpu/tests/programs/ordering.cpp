@@ -38,7 +38,8 @@ using Hazard = bool (*)(hipStream_t a, hipStream_t b, int* x, bool wait);
 static const Hazard hazards[] = {
     [](hipStream_t a, hipStream_t, int* x, bool wait) {  // the host reads
       put<<<1, 1, 0, a>>>(x, 1);
-      if (wait) while (hipStreamQuery(a) == hipErrorNotReady) sched_yield();
+      if (wait)
+        while (hipStreamQuery(a) == hipErrorNotReady) sched_yield();
       return *x == 1;
     },
     [](hipStream_t a, hipStream_t b, int* x, bool wait) {  // a fork
@@ -191,7 +192,8 @@ CASE(capture_errors) {
   CHECK(spoils(global, hipErrorStreamCaptureUnsupported, [&] { return hipStreamSynchronize(b); }));
   CHECK(spoils(relaxed, hipErrorStreamCaptureUnsupported, [&] { return hipStreamQuery(a); }));
   CHECK(spoils(relaxed, hipErrorStreamCaptureImplicit, [&] { return hipMemset(x, 0, 4); }));
-  CHECK(spoils(relaxed, hipErrorStreamCaptureIsolation, [&] { return hipStreamWaitEvent(a, earlier); }));
+  CHECK(spoils(relaxed, hipErrorStreamCaptureIsolation,
+               [&] { return hipStreamWaitEvent(a, earlier); }));
 
   CHECK(hipStreamBeginCapture(0, relaxed) == hipErrorStreamCaptureUnsupported);
   CHECK(hipStreamEndCapture(a, &graph) == hipErrorIllegalState);

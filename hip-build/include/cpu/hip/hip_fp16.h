@@ -2,9 +2,9 @@
 #pragma once
 #include <hip/cpu_detail/float16.h>
 
-using __half = hip_cpu::Float16<10>;
-using __half2 = hip_cpu::Pair16<10>;
-using __half_raw = hip_cpu::Raw16<10>;
+using __half = hip_cpu::types::Float16<10>;
+using __half2 = hip_cpu::types::Pair16<10>;
+using __half_raw = hip_cpu::types::Raw16<10>;
 using half = __half;
 using half2 = __half2;
 

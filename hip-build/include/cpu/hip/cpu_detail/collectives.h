@@ -83,22 +83,23 @@ HIP_CPU_INLINE int __all_sync(unsigned long long lanes, int vote, HIP_CPU_SITE) 
 HIP_CPU_INLINE unsigned long long __ballot(int vote, HIP_CPU_SITE) {
   return __ballot_sync(0, vote, site);
 }
-HIP_CPU_INLINE unsigned long long __ballot64(int vote, HIP_CPU_SITE) { return __ballot(vote, site); }
+HIP_CPU_INLINE unsigned long long __ballot64(int vote, HIP_CPU_SITE) {
+  return __ballot(vote, site);
+}
 HIP_CPU_INLINE unsigned long long __activemask(HIP_CPU_SITE) { return __ballot(1, site); }
 HIP_CPU_INLINE int __any(int vote, HIP_CPU_SITE) { return __any_sync(0, vote, site); }
 HIP_CPU_INLINE int __all(int vote, HIP_CPU_SITE) { return __all_sync(0, vote, site); }
 
-#define HIP_CPU_SHUFFLE(kind)                                                                 \
-  template <class T>                                                                          \
-  HIP_CPU_INLINE T __shfl##kind##_sync(unsigned long long lanes, T value, unsigned operand,   \
-                                       int width = warpSize, HIP_CPU_SITE) {                  \
-    return hip_cpu::shuffle(value, hip_cpu::source##kind(__lane_id(), operand, width), lanes, \
-                            site);                                                            \
-  }                                                                                           \
-  template <class T>                                                                          \
-  HIP_CPU_INLINE T __shfl##kind(T value, unsigned operand, int width = warpSize,              \
-                                HIP_CPU_SITE) {                                               \
-    return __shfl##kind##_sync(0, value, operand, width, site);                               \
+#define HIP_CPU_SHUFFLE(kind)                                                                    \
+  template <class T>                                                                             \
+  HIP_CPU_INLINE T __shfl##kind##_sync(unsigned long long lanes, T value, unsigned operand,      \
+                                       int width = warpSize, HIP_CPU_SITE) {                     \
+    return hip_cpu::shuffle(value, hip_cpu::source##kind(__lane_id(), operand, width), lanes,    \
+                            site);                                                               \
+  }                                                                                              \
+  template <class T>                                                                             \
+  HIP_CPU_INLINE T __shfl##kind(T value, unsigned operand, int width = warpSize, HIP_CPU_SITE) { \
+    return __shfl##kind##_sync(0, value, operand, width, site);                                  \
   }
 HIP_CPU_SHUFFLE()
 HIP_CPU_SHUFFLE(_up)

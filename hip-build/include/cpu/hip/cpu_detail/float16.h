@@ -6,7 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-namespace hip_cpu {
+// A namespace with no functions in it, so that none can clash with a program's own.
+namespace hip_cpu::types {
 
 template <int Fraction>
 struct Raw16 {
@@ -59,7 +60,7 @@ class Float16 {
   friend Float16 operator--(Float16& a, int) { return std::exchange(a, a - Float16(1)); }
 #define HIP_CPU_OPERATOR(op)                                                          \
   friend Float16 operator op(Float16 a, Float16 b) { return double(a) op double(b); } \
-  friend Float16& operator op##=(Float16& a, Float16 b) { return a = a op b; }
+  friend Float16& operator op## = (Float16 & a, Float16 b) { return a = a op b; }
   HIP_CPU_OPERATOR(+)
   HIP_CPU_OPERATOR(-)
   HIP_CPU_OPERATOR(*)
@@ -77,9 +78,9 @@ struct alignas(4) Pair16 {
   friend Pair16 operator+(Pair16 a) { return a; }
   friend Pair16 operator-(Pair16 a) { return {-a.x, -a.y}; }
   friend bool operator==(Pair16 a, Pair16 b) { return a.x == b.x && a.y == b.y; }
-#define HIP_CPU_OPERATOR(op)                                                        \
+#define HIP_CPU_OPERATOR(op)                                                         \
   friend Pair16 operator op(Pair16 a, Pair16 b) { return {a.x op b.x, a.y op b.y}; } \
-  friend Pair16& operator op##=(Pair16& a, Pair16 b) { return a = a op b; }
+  friend Pair16& operator op## = (Pair16 & a, Pair16 b) { return a = a op b; }
   HIP_CPU_OPERATOR(+)
   HIP_CPU_OPERATOR(-)
   HIP_CPU_OPERATOR(*)
@@ -87,7 +88,7 @@ struct alignas(4) Pair16 {
 #undef HIP_CPU_OPERATOR
 };
 
-}  // namespace hip_cpu
+}  // namespace hip_cpu::types
 
 // A function of one number, and its form for pairs.
 #define HIP_CPU_UNARY16(One, Two, name, pair_name, result) \
@@ -96,8 +97,8 @@ struct alignas(4) Pair16 {
 #define HIP_CPU_BINARY16(One, Two, name, result)   \
   inline One name(One a, One b) { return result; } \
   inline Two name##2(Two a, Two b) { return {name(a.x, b.x), name(a.y, b.y)}; }
-#define HIP_CPU_COMPARE16(One, Two, name, op)             \
-  inline bool __h##name(One a, One b) { return a op b; }  \
+#define HIP_CPU_COMPARE16(One, Two, name, op)                                \
+  inline bool __h##name(One a, One b) { return a op b; }                     \
   inline Two __h##name##2(Two a, Two b) { return {a.x op b.x, a.y op b.y}; } \
   inline bool __hb##name##2(Two a, Two b) { return a.x op b.x && a.y op b.y; }
 #define HIP_CPU_MATH16(One, Two, name) HIP_CPU_UNARY16(One, Two, h##name, h2##name, name(double(a)))
@@ -138,7 +139,7 @@ struct alignas(4) Pair16 {
   }                                                                                            \
   HIP_CPU_BINARY16(One, Two, __hadd, a + b)                                                    \
   HIP_CPU_BINARY16(One, Two, __hsub, a - b)                                                    \
-  HIP_CPU_BINARY16(One, Two, __hmul, a * b)                                                    \
+  HIP_CPU_BINARY16(One, Two, __hmul, a* b)                                                     \
   HIP_CPU_BINARY16(One, Two, __hmin, fminf(a, b))                                              \
   HIP_CPU_BINARY16(One, Two, __hmax, fmaxf(a, b))                                              \
   HIP_CPU_COMPARE16(One, Two, eq, ==)                                                          \

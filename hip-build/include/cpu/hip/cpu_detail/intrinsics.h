@@ -34,9 +34,13 @@ inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
 // glibc declares __ffs on some systems, so these are templates and cannot clash.
 template <class T>
-unsigned __ffs(T x) { return __builtin_ffs(int(x)); }
+unsigned __ffs(T x) {
+  return __builtin_ffs(int(x));
+}
 template <class T>
-unsigned __ffsll(T x) { return __builtin_ffsll((long long)x); }
+unsigned __ffsll(T x) {
+  return __builtin_ffsll((long long)x);
+}
 
 inline unsigned long long __brevll(unsigned long long x) {
   x = (x & 0x5555555555555555) << 1 | (x >> 1 & 0x5555555555555555);
@@ -90,7 +94,7 @@ inline double __hiloint2double(int high, int low) {
   return __longlong_as_double(uint64_t(high) << 32 | unsigned(low));
 }
 
-#define HIP_CPU_CONVERSIONS(real, name, Integer)                                              \
+#define HIP_CPU_CONVERSIONS(real, name, Integer)                                                 \
   inline Integer __##real##2##name##_rn(real x) { return hip_cpu::saturate<Integer>(rint(x)); }  \
   inline Integer __##real##2##name##_rz(real x) { return hip_cpu::saturate<Integer>(trunc(x)); } \
   inline Integer __##real##2##name##_rd(real x) { return hip_cpu::saturate<Integer>(floor(x)); } \

@@ -80,10 +80,14 @@ struct Kernel<Function, Bound, void (*)(Types...)> {
   static constexpr Layout<Types...> layout{};
 
   static KernelRecord& record() {
-    static KernelRecord record = {nullptr,           (const void*)Function,
-                                  signature<Function>(), run,
-                                  DynamicShared::address, layout.parameters,
-                                  sizeof...(Types),  0,
+    static KernelRecord record = {nullptr,
+                                  (const void*)Function,
+                                  signature<Function>(),
+                                  run,
+                                  DynamicShared::address,
+                                  layout.parameters,
+                                  sizeof...(Types),
+                                  0,
                                   Bound};
     return record;
   }

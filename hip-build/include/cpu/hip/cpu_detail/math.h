@@ -7,8 +7,8 @@
 namespace hip_cpu {
 
 template <class A, class B>
-using Common = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>,
-                                std::common_type_t<A, B>>;
+using Common =
+    std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>, std::common_type_t<A, B>>;
 
 // Hides a result from the optimiser, which then cannot fuse it with the next operation.
 template <class T>
@@ -41,13 +41,19 @@ constexpr hip_cpu::Common<A, B> max(A a, B b) {
 }
 
 // Templates, because newer C libraries declare some of these names.
-#define HIP_CPU_REAL(name, parameters, result)                          \
-  template <class = void>                                               \
-  double name parameters(double) { return result; }                     \
-  template <class = void>                                               \
-  float name##f parameters(float) { return float(result); }             \
+#define HIP_CPU_REAL(name, parameters, result)                                  \
+  template <class = void>                                                       \
+  double name parameters(double) {                                              \
+    return result;                                                              \
+  }                                                                             \
+  template <class = void>                                                       \
+  float name##f parameters(float) {                                             \
+    return float(result);                                                       \
+  }                                                                             \
   template <class Real, std::enable_if_t<std::is_same_v<Real, float>, int> = 0> \
-  Real name parameters(Real) { return float(result); }
+  Real name parameters(Real) {                                                  \
+    return float(result);                                                       \
+  }
 #define HIP_CPU_X(T) (T x)
 #define HIP_CPU_XY(T) (T x, T y)
 #define HIP_CPU_XYZ(T) (T x, T y, T z)
@@ -55,7 +61,7 @@ HIP_CPU_REAL(rsqrt, HIP_CPU_X, 1 / sqrt(x))
 HIP_CPU_REAL(rcbrt, HIP_CPU_X, 1 / cbrt(x))
 HIP_CPU_REAL(sinpi, HIP_CPU_X, hip_cpu::sine_of_turns(x, 0))
 HIP_CPU_REAL(cospi, HIP_CPU_X, hip_cpu::sine_of_turns(x, 1))
-HIP_CPU_REAL(normcdf, HIP_CPU_X, erfc(-x * M_SQRT1_2) / 2)
+HIP_CPU_REAL(normcdf, HIP_CPU_X, erfc(-x* M_SQRT1_2) / 2)
 HIP_CPU_REAL(rhypot, HIP_CPU_XY, 1 / hypot(x, y))
 HIP_CPU_REAL(norm3d, HIP_CPU_XYZ, hypot(double(x), double(y), double(z)))
 HIP_CPU_REAL(rnorm3d, HIP_CPU_XYZ, 1 / hypot(double(x), double(y), double(z)))
@@ -92,12 +98,12 @@ inline float __frsqrt_rn(float x) { return float(rsqrt(double(x))); }
 inline float __fmaf_rn(float x, float y, float z) { return fma(x, y, z); }
 inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
 
-#define HIP_CPU_ROUNDED(prefix, T)                                            \
+#define HIP_CPU_ROUNDED(prefix, T)                                                        \
   inline T prefix##add_rn(T x, T y) { return hip_cpu::rounded(x) + hip_cpu::rounded(y); } \
-  inline T prefix##sub_rn(T x, T y) { return prefix##add_rn(x, -y); }         \
-  inline T prefix##mul_rn(T x, T y) { return hip_cpu::rounded(x * y); }       \
-  inline T prefix##div_rn(T x, T y) { return x / y; }                         \
-  inline T prefix##rcp_rn(T x) { return 1 / x; }                              \
+  inline T prefix##sub_rn(T x, T y) { return prefix##add_rn(x, -y); }                     \
+  inline T prefix##mul_rn(T x, T y) { return hip_cpu::rounded(x * y); }                   \
+  inline T prefix##div_rn(T x, T y) { return x / y; }                                     \
+  inline T prefix##rcp_rn(T x) { return 1 / x; }                                          \
   inline T prefix##sqrt_rn(T x) { return sqrt(x); }
 HIP_CPU_ROUNDED(__f, float)
 HIP_CPU_ROUNDED(__d, double)

@@ -8,10 +8,12 @@
 
 namespace hip_cpu {
 
+namespace types {
 struct Coordinates : dim3 {
   constexpr Coordinates(dim3 value = dim3(0, 0, 0)) : dim3(value) {}
   operator uint3() const { return {x, y, z}; }
 };
+}  // namespace types
 
 // Null in host code.
 HIP_CPU_PER_THREAD Block* block = nullptr;
@@ -21,7 +23,7 @@ HIP_CPU_PER_THREAD const Progress* progress = nullptr;
 
 }  // namespace hip_cpu
 
-HIP_CPU_PER_THREAD hip_cpu::Coordinates threadIdx, blockIdx, blockDim, gridDim;
+HIP_CPU_PER_THREAD hip_cpu::types::Coordinates threadIdx, blockIdx, blockDim, gridDim;
 HIP_CPU_PER_THREAD int warpSize = hip_cpu::max_wave_width;
 
 namespace hip_cpu {
