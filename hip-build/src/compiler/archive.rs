@@ -110,6 +110,14 @@ impl Compiler {
             return Ok(warnings);
         }
         let start = stamp.begin()?;
+        if self.toolkit.platform() == Platform::Amd {
+            // clang's rule covers only its pass over host code. Every pass appends to this log.
+            let log = rule.with_extension(HEADER_LOG);
+            std::fs::write(&log, "").map_err(Error::io(&log))?;
+            command
+                .env("CC_PRINT_HEADERS", "1")
+                .env("CC_PRINT_HEADERS_FILE", log);
+        }
         let warnings = step(&mut command, source, object)?;
         stamp.finish(start, &inputs()?, &warnings)?;
         Ok(warnings)
@@ -125,9 +133,8 @@ impl Compiler {
             files.extend(read_rule(&rule)?);
         }
         for file in files {
-            let Ok(real) = file.canonicalize() else {
-                continue;
-            };
+            // nvcc cuts a name short at a quote. Cargo always reruns for a file that is missing.
+            let real = file.canonicalize().unwrap_or_else(|_| file.clone());
             // What the build script itself wrote is always newer than the script's start.
             let written = self
                 .scratch
@@ -153,9 +160,16 @@ impl Compiler {
     }
 }
 
+const HEADER_LOG: &str = "headers";
+
+/// The files in a make rule, and in the log of headers beside it if there is one.
 fn read_rule(rule: &Path) -> Result<Vec<PathBuf>> {
     let text = std::fs::read(rule).map_err(Error::io(rule))?;
-    Ok(prerequisites(&String::from_utf8_lossy(&text)))
+    let mut files = BTreeSet::from_iter(prerequisites(&String::from_utf8_lossy(&text)));
+    let log = std::fs::read(rule.with_extension(HEADER_LOG)).unwrap_or_default();
+    let unescape = |line: &str| PathBuf::from(line.replace("\\\"", "\"").replace("\\\\", "\\"));
+    files.extend(String::from_utf8_lossy(&log).lines().map(unescape));
+    Ok(Vec::from_iter(files))
 }
 
 /// Cargo would list these hundreds of files above each compile error.

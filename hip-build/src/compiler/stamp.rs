@@ -53,7 +53,7 @@ impl Stamp {
         let (mut hasher, mut newest) = (DefaultHasher::new(), SystemTime::UNIX_EPOCH);
         self.settings.hash(&mut hasher);
         for input in inputs {
-            let metadata = fs::metadata(input).ok()?;
+            let metadata = fs::metadata(input).ok().filter(fs::Metadata::is_file)?;
             let modified = metadata.modified().ok()?;
             (input, metadata.len(), modified).hash(&mut hasher);
             newest = newest.max(modified);
