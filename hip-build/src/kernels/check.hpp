@@ -113,4 +113,19 @@ template <class Rust, class List, std::size_t Index>
 constexpr bool parameter_matches =
     Index >= List::parameter_count || type_matches<Rust, typename parameter_at<List, Index>::type>;
 
+// Before version 17, clang hides a device variable of an unnamed namespace from the runtime, which
+// then cannot find it. Its full name is the only sign of that.
+#if defined(__HIP__) && defined(__clang__) && __clang_major__ < 17
+template <auto* Variable> constexpr bool is_hidden() {
+  return __builtin_strchr(__builtin_strchr(__PRETTY_FUNCTION__, '['), '(') != nullptr;
+}
+#define HIP_BUILD_IS_HIDDEN(...) ::hip_build::is_hidden<&__VA_ARGS__>()
+#else
+#define HIP_BUILD_IS_HIDDEN(...) false
+#endif
+
+// A linker keeps one of two template instances with the same name, and says nothing, though their
+// code may differ. Each unit defines this member for its instances, so that it reports them.
+template <auto Kernel> struct kernel_of_two_units { static char put_one_in_a_namespace; };
+
 }  // namespace hip_build

@@ -1,5 +1,6 @@
 //! Writes the C++ unit: the user's source, assertions about it, and the exported handles.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use super::Linkage;
@@ -16,14 +17,16 @@ template <> struct matching<::__half, _Float16> : std::true_type {};
 }
 ";
 
-// ROCm has two bfloat16 types. The header of the newer one is missing from old releases and
-// cannot be included twice in one program in others, so the type is only declared.
-const BF16: &str = r"#include <hip/hip_bfloat16.h>
-#ifdef __HIP_PLATFORM_AMD__
+// ROCm has a second bfloat16 type. Its header is missing from old releases and cannot be included
+// twice in one program in others, so the type is only declared.
+const NEWER_BF16: &str = r"#ifdef __HIP_PLATFORM_AMD__
 struct __hip_bfloat16;
 #else
 #include <hip/hip_bf16.h>
 #endif
+";
+
+const BF16: &str = r"#include <hip/hip_bfloat16.h>
 namespace hip_build {
 template <> struct matching<::hip_bfloat16, ::__hip_bfloat16> : std::true_type {};
 }
@@ -37,9 +40,18 @@ pub fn generate(
     linkage: &Linkage,
 ) -> String {
     let mut unit = Unit {
-        code: format!("{}\n#include {source}\n\n", include_str!("check.hpp")),
+        code: include_str!("check.hpp").to_owned(),
         declaration_file: literal(declaration_file),
+        instances: HashSet::new(),
     };
+    // The source's macros may configure the headers that it includes, so those come after it.
+    // They could break a header that it does not include, so that comes before.
+    if all.halves.iter().any(|half| half.rust == "bf16") {
+        unit.code += NEWER_BF16;
+    }
+    // The source may be a whole program, whose `main` gives way to Rust's.
+    unit.code += "#define main(...) __attribute__((weak)) main(__VA_ARGS__)\n";
+    unit.code += &format!("#include {source}\n#undef main\n");
     for half in &all.halves {
         unit.code += if half.rust == "f16" { F16 } else { BF16 };
     }
@@ -63,6 +75,8 @@ pub fn generate(
 struct Unit {
     code: String,
     declaration_file: String,
+    /// The template instances so far. Two declarations can name the same one.
+    instances: HashSet<String>,
 }
 
 impl Unit {
@@ -71,6 +85,7 @@ impl Unit {
         self.code += &format!("#line {line} {}\n{code}\n", self.declaration_file);
     }
 
+    /// nvcc prints a backtick as `?` and g++ escapes quotes, so messages have neither.
     fn assert(&mut self, line: usize, condition: impl Display, message: impl Display) {
         let message = literal(&message.to_string());
         self.add(line, format_args!("static_assert({condition}, {message});"));
@@ -88,10 +103,7 @@ impl Unit {
         self.assert(
             item.line,
             format_args!("::hip_build::integer_equals({cpp}, {})", integer(*value)),
-            format_args!(
-                "constant `{}` is {value} in Rust, but not in C++",
-                item.name
-            ),
+            format_args!("constant {} is {value} in Rust, but not in C++", item.name),
         );
     }
 
@@ -116,7 +128,7 @@ impl Unit {
                     spelled(&field.ty)
                 ),
                 format_args!(
-                    "struct `{name}`: field `{field_name}: {}` has another type in C++",
+                    "struct {name}: field {field_name}: {} has another type in C++",
                     field.ty
                 ),
             );
@@ -124,19 +136,19 @@ impl Unit {
                 field.item.line,
                 format_args!("offsetof({alias}, {member}) == {offset}"),
                 format_args!(
-                    "struct `{name}`: field `{field_name}` is at byte {offset} in Rust, but not in C++"
+                    "struct {name}: field {field_name} is at byte {offset} in Rust, but not in C++"
                 ),
             );
         }
         self.assert(
             line,
             format_args!("sizeof({alias}) == {size}"),
-            format_args!("struct `{name}` takes {size} bytes in Rust, but not in C++"),
+            format_args!("struct {name} takes {size} bytes in Rust, but not in C++"),
         );
         self.assert(
             line,
             format_args!("alignof({alias}) == {align}"),
-            format_args!("struct `{name}` is aligned to {align} bytes in Rust, but not in C++"),
+            format_args!("struct {name} is aligned to {align} bytes in Rust, but not in C++"),
         );
         if declared.has_padding() {
             // A C++ member that lies in Rust's padding changes no size or offset, but it does
@@ -154,7 +166,7 @@ impl Unit {
             self.assert(
                 line,
                 format_args!("!{alias}_longer<{alias}>::value"),
-                format_args!("struct `{name}` has more fields in C++ than in Rust"),
+                format_args!("struct {name} has more fields in C++ than in Rust"),
             );
         }
     }
@@ -167,12 +179,17 @@ impl Unit {
                 "::hip_build::type_matches<{}, decltype({cpp})>",
                 spelled(ty)
             ),
-            format_args!("symbol `{name}: {ty}` has another type or length in C++"),
+            format_args!("symbol {name}: {ty} has another type or length in C++"),
         );
         self.assert(
             item.line,
             format_args!("!std::is_const<decltype({cpp})>::value"),
-            format_args!("symbol `{name}` is const in C++, but Rust can write to a symbol"),
+            format_args!("symbol {name} is const in C++, but Rust can write to a symbol"),
+        );
+        self.assert(
+            item.line,
+            format_args!("!HIP_BUILD_IS_HIDDEN({cpp})"),
+            format_args!("symbol {name} cannot be in an unnamed namespace with this compiler: make it static instead"),
         );
         self.export(item.line, exported, &format!("&{cpp}"));
     }
@@ -194,13 +211,10 @@ impl Unit {
         self.assert(
             line,
             format_args!("{list}::parameter_count <= {count}"),
-            format_args!(
-                "kernel `{name}`: parameter {} is missing in Rust",
-                count + 1
-            ),
+            format_args!("kernel {name}: parameter {} is missing in Rust", count + 1),
         );
         for (index, parameter) in instance.parameters.iter().enumerate() {
-            let subject = format!("kernel `{name}`: parameter {} (`{parameter}`)", index + 1);
+            let subject = format!("kernel {name}: parameter {} ({parameter})", index + 1);
             self.assert(
                 parameter.line,
                 format_args!("{list}::parameter_count > {index}"),
@@ -220,11 +234,16 @@ impl Unit {
                 format_args!("{subject} has another {difference} in C++"),
             );
         }
-        self.export(
-            line,
-            exported,
-            &format!("static_cast<{list}::kernel_pointer>({function})"),
-        );
+        let address = format!("static_cast<{list}::kernel_pointer>({function})");
+        self.export(line, exported, &address);
+        if function.contains('<') && self.instances.insert(function) {
+            let claim =
+                format!("hip_build::kernel_of_two_units<{address}>::put_one_in_a_namespace");
+            self.add(
+                line,
+                format_args!("template <> [[maybe_unused]] char {claim} = 0;"),
+            );
+        }
     }
 }
 

@@ -405,3 +405,6 @@ fn parameters(signature: &syn::Signature, scope: Scope) -> Result<Vec<Parameter>
     }
     Ok(parameters)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,32 @@
+//! Runs `Kernels` as cargo does, with the compiler that `HIP_PLATFORM` chooses.
+//!
+//! This program is both the tests and, in a child process, the build script that they run.
+
+mod package;
+mod rebuilds;
+mod signatures;
+
+use libtest_mimic::{Arguments, Trial};
+
+macro_rules! trials {
+    ($($module:ident::$test:ident),* $(,)?) => {
+        vec![$(Trial::test(concat!(stringify!($module), "::", stringify!($test)), || {
+            $module::$test();
+            Ok(())
+        })),*]
+    };
+}
+
+fn main() {
+    if package::is_build_script() {
+        return package::build_script();
+    }
+    let trials = trials![
+        rebuilds::only_what_read_a_changed_input_is_compiled,
+        rebuilds::docs_rs_generates_rust_and_compiles_nothing,
+        signatures::each_mismatch_names_its_kernel_and_parameter,
+        signatures::equivalent_types_match,
+        signatures::errors_point_at_the_users_files,
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
