@@ -51,13 +51,23 @@ quietly() {
 # The AMD targets for which a binary holds code, sorted and joined by commas.
 targets_in() { roc-obj-ls "$1" | grep -o 'gfx[0-9a-f]*' | sort -u | paste -sd,; }
 
-# kernel_metadata BINARY TARGET KEY: the distinct values that the kernels have for KEY.
-kernel_metadata() {
+# code_objects BINARY TARGET: extracts the binary's code objects for TARGET, and lists the files.
+code_objects() {
     local offset size
     roc-obj-ls "$1" | sed -En "s/.*--$2 .*offset=([0-9]+)&size=([0-9]+)/\1 \2/p" | while read -r offset size; do
-        dd if="$1" of="$scratch/code" iflag=skip_bytes,count_bytes skip="$offset" count="$size" status=none
-        llvm-readelf-15 --notes "$scratch/code" | sed -n "s/.*\.$3: *//p"
-    done | sort -u | paste -sd,
+        dd if="$1" of="$scratch/code-$offset" iflag=skip_bytes,count_bytes skip="$offset" count="$size" status=none
+        echo "$scratch/code-$offset"
+    done
+}
+
+# kernel_metadata BINARY TARGET KEY: the distinct values that the kernels have for KEY.
+kernel_metadata() {
+    code_objects "$1" "$2" | xargs -rd'\n' llvm-readelf-15 --notes | sed -n "s/.*\.$3: *//p" | sort -u | paste -sd,
+}
+
+# disassemble BINARY TARGET: the device code, with C++ names.
+disassemble() {
+    code_objects "$1" "$2" | xargs -rd'\n' llvm-objdump-15 -d --demangle --mcpu="$2"
 }
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
