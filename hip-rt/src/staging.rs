@@ -23,9 +23,9 @@ pub(crate) const CHUNK: usize = 2 << 20;
 /// With two chunks a thread, this bounds a device's pinned memory.
 const MAX_THREADS: usize = 16;
 /// Smaller pieces keep more threads busy on a short transfer, down to this size.
-const MIN_PIECE: usize = 256 << 10;
+const MIN_PIECE: usize = 512 << 10;
 /// Below this many bytes, the threads cost more than they gain.
-const THRESHOLD: usize = 4 * CHUNK;
+const THRESHOLD: usize = 4 << 20;
 
 /// A thread's two chunks, once it has needed them.
 type Pair = Option<[HostMemory; 2]>;
@@ -50,9 +50,9 @@ impl Staging {
         }
     }
 
-    /// Whether a plain copy of this size should be staged.
+    /// Whether a plain copy of this size should be staged. One core cannot beat the driver.
     pub fn suits(&self, bytes: usize) -> bool {
-        bytes >= THRESHOLD && self.enabled.load(Ordering::Relaxed)
+        bytes >= THRESHOLD && self.pairs.len() > 1 && self.enabled.load(Ordering::Relaxed)
     }
 
     /// Takes threads for a transfer, or gives `None` if other transfers have them all or an
