@@ -1,6 +1,7 @@
 //! Finds the functions that an installed runtime lacks, and writes stand-ins for them.
 
 use std::path::Path;
+use std::process::Command;
 
 use hip_build::{Compiler, Error, Options, Result};
 
@@ -106,9 +107,14 @@ impl Linker<'_> {
         let source = self.scratch.join("optional.cpp");
         std::fs::write(&source, text + "}\n").map_err(Error::io(&source))?;
 
-        let mut command = self.compiler.host_command(self.options)?;
+        let object = source.with_extension("o");
+        let mut compile = self.compiler.host_command(self.options)?;
+        hip_build::run(compile.arg("-c").arg(&source).arg("-o").arg(&object))?;
+
+        // What counts is what the linker that Rust uses can find.
+        let mut command = Command::new(std::env::var_os("RUSTC_LINKER").unwrap_or("cc".into()));
         command
-            .arg(&source)
+            .arg(&object)
             .arg("-o")
             .arg(source.with_extension(""));
         for folder in self.compiler.library_dirs() {

@@ -76,20 +76,19 @@ fn host_header_flags(compiler: &Compiler) -> Result<Vec<String>> {
 }
 
 /// Points hipcc at its own toolkit, whatever another module left in the environment.
-pub(super) fn environment(toolkit: &Toolkit) -> Vec<(&'static str, PathBuf)> {
+pub(super) fn set_environment(command: &mut Command, toolkit: &Toolkit) {
     // With no target at all, hipcc runs rocm_agent_enumerator, which fails noisily without a card.
-    let mut variables = vec![
-        ("HIP_PLATFORM", "amd".into()),
-        ("HCC_AMDGPU_TARGET", "gfx906".into()),
-    ];
-    if let Some(root) = &toolkit.root {
+    command.envs([("HIP_PLATFORM", "amd"), ("HCC_AMDGPU_TARGET", "gfx906")]);
+    // A distribution's clang knows where its device library is, unless it is given a root.
+    command.env_remove("ROCM_PATH").env_remove("HIP_PATH");
+    if let Some(root) = toolkit.root.as_ref().filter(|_| !toolkit.is_system()) {
         let hip = root.join("hip");
         let nested = hip.join("bin/hipcc").is_file()
             && (toolkit.kind == Kind::Dtk || !root.join("include/hip").is_dir());
-        variables.push(("ROCM_PATH", root.clone()));
-        variables.push(("HIP_PATH", if nested { hip } else { root.clone() }));
+        command
+            .env("ROCM_PATH", root)
+            .env("HIP_PATH", if nested { &hip } else { root });
     }
-    variables
 }
 
 pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Options) {
@@ -98,9 +97,7 @@ pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Op
     // The toolkit's headers draw warnings that no user can act on.
     build.flag("--system-header-prefix=hip/");
     build.flags(architectures(&compiler.targets.names));
-    for (name, value) in environment(&compiler.toolkit) {
-        build.env(name, value);
-    }
+
     if options.relocatable {
         build.flag("-fgpu-rdc");
     }
@@ -119,9 +116,8 @@ pub(super) fn link_device_code(
     output: &Path,
 ) -> Result<Vec<PathBuf>> {
     let mut command = Command::new(&compiler.toolkit.compiler);
-    command
-        .envs(environment(&compiler.toolkit))
-        .args(architectures(&compiler.targets.names));
+    set_environment(&mut command, &compiler.toolkit);
+    command.args(architectures(&compiler.targets.names));
     let archive = output.with_extension("a");
     command.args(["-fgpu-rdc", "--hip-link", "-fPIC", "--emit-static-lib"]);
     run(command.args(&objects).arg("-o").arg(&archive))?;

@@ -51,7 +51,7 @@ impl Compiler {
 
     /// The toolkit's library folders, less those that the system searches anyway.
     pub fn library_dirs(&self) -> impl Iterator<Item = &Path> {
-        let system = self.toolkit.root.as_deref() == Some(Path::new("/usr"));
+        let system = self.toolkit.is_system();
         self.toolkit
             .library_dirs
             .iter()

@@ -15,6 +15,10 @@ impl Compiler {
             .flags(["-O2", "-fPIC"])
             .try_get_compiler()?
             .to_command();
+        if self.toolkit.is_system() {
+            // A compiler with its own sysroot, such as conda's, does not look there by itself.
+            command.args(["-idirafter", "/usr/include"]);
+        }
         command.args(define_flags(options)).args(&options.flags);
         Ok(command)
     }
@@ -31,7 +35,9 @@ impl Compiler {
             Platform::Amd => {
                 refuse_shell_characters(&self.scratch)?;
                 amd::configure(&mut build, self, options);
-                self.device_command(build)?
+                let mut command = self.device_command(build)?;
+                amd::set_environment(&mut command, &self.toolkit);
+                command
             }
             Platform::Nvidia => {
                 let folders = options.includes.iter().chain([&self.scratch]);

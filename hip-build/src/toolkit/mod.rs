@@ -81,6 +81,11 @@ impl Toolkit {
         self.kind.platform()
     }
 
+    /// Whether this is a distribution's packages, whose files are where the system looks anyway.
+    pub(crate) fn is_system(&self) -> bool {
+        self.root.as_deref() == Some(Path::new("/usr"))
+    }
+
     fn find_in(env: Environment) -> Result<Self> {
         let named = env
             .get("HIP_PLATFORM")
