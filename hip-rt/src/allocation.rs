@@ -12,6 +12,7 @@ use crate::symbol::Claim;
 /// Memory and the stream that it belongs to. A buffer shares it only with graphs.
 pub(crate) struct Allocation {
     pub stream: Stream,
+    /// All of it, which for a reused block can be more than the buffer.
     pub span: Span,
     pub storage: Storage,
 }

@@ -6,10 +6,10 @@ use crate::allocation::{Allocation, Storage};
 use crate::array::derefs_to_array;
 use crate::cache::Block;
 use crate::error::Step;
-use crate::queue::Track;
-use crate::region::{Access, Owned};
+use crate::queue::Queue;
+use crate::region::{Access, Owned, Region};
 use crate::span::{Span, bytes_of};
-use crate::{Cause, Pod, Result, Stream, copy, lock};
+use crate::{Cause, Pod, Result, Stream, copy};
 
 /// Rows of a pitched buffer start at multiples of this many bytes, as with `hipMallocPitch`.
 const ROW_ALIGNMENT: usize = 256;
@@ -61,7 +61,7 @@ impl<T, const D: usize> Buffer<T, D> {
             return Ok(());
         }
         allocation.stream.device().must_be(stream.device())?;
-        // The whole allocation moves, with the gaps of a matrix.
+        // The whole allocation moves, with the gaps of a matrix and the spare end of a block.
         let whole = region.with(allocation.span);
         let sides = [
             (whole.stream(), [whole.used(Access::Write)]),
@@ -149,31 +149,41 @@ impl Stream {
         let cached = device.0.cache.take(bytes, counters, self.place());
         let fresh = cached.is_none();
         let block = cached.map_or_else(|| Block::new(device, bytes, counters), Ok)?;
-        let buffer = Buffer::new(Allocation::new(
+        let Block {
+            address,
+            bytes: all,
+            ..
+        } = block;
+        let mut buffer = Buffer::new(Allocation::new(
             self,
-            block.address,
-            bytes,
+            address,
+            all,
             Storage::Device(Some(block)),
         ));
-
-        let region = buffer.region();
-        let mut queue = lock(&self.0.queue);
-        // A captured fill runs only on replay, and the buffer can be read before that.
-        if queue.capture.is_some() || (counters && fresh) {
-            let Track { lanes, forks } = &mut queue.live;
-            let zeroed = forks
-                .admit(lanes, [region.used(Access::Write)])
-                .and_then(|lane| {
-                    // SAFETY: the block is ours, and this stream's order covers its earlier uses.
-                    device.run(|| unsafe { copy::fill(lane.handle, region.into(), &[0]) })
-                });
-            if let Err(cause) = zeroed {
-                drop(queue);
+        buffer.owned.region.span = Span::line(address, bytes);
+        match self.zero_at_once(buffer.region(), counters && fresh) {
+            Ok(()) => Ok(buffer),
+            Err(cause) => {
                 buffer.discard();
-                return Err(cause);
+                Err(cause)
             }
         }
-        drop(queue);
-        Ok(buffer)
+    }
+
+    /// Zeroes a new buffer if that is `needed`, and in a capture: a captured fill runs only on
+    /// replay, and the buffer can be read before that.
+    fn zero_at_once(&self, region: &Region, needed: bool) -> Step {
+        let Queue {
+            lanes,
+            forks,
+            capture,
+        } = &mut *self.lock_queue()?;
+        if !needed && capture.is_none() {
+            return Ok(());
+        }
+        let lane = forks.admit(lanes, [region.used(Access::Write)])?.handle;
+        // SAFETY: the block is ours, and this stream's order covers its earlier uses.
+        lane.device
+            .run(|| unsafe { copy::fill(lane, region.into(), &[0]) })
     }
 }

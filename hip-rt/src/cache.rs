@@ -14,7 +14,7 @@ const MAX_BLOCKS: usize = 1024;
 /// One whole `hipMalloc` allocation, as MPI and IPC need.
 pub(crate) struct Block {
     pub address: *mut c_void,
-    bytes: usize,
+    pub bytes: usize,
     /// Whether its users promise to leave it all zeros.
     counters: bool,
     device: Device,

@@ -8,8 +8,9 @@ use hip_sys::hipMemcpyKind;
 
 use crate::Device;
 use crate::error::Step;
-use crate::fence::HostKind;
+
 use crate::lane::Handle;
+use crate::pages::HostKind;
 use crate::region::Region;
 use crate::span::Span;
 
@@ -19,8 +20,8 @@ const MAX_PITCH: usize = i32::MAX as usize;
 #[derive(Clone, Copy)]
 pub(crate) enum Side {
     Host,
+    /// Managed memory too: under `hipMemcpyDefault`, HIP 5.7 adds a 2-D copy's offset twice.
     Device,
-    Managed,
 }
 
 /// One end of a copy.
@@ -45,10 +46,9 @@ impl End {
 
 impl From<&Region> for End {
     fn from(region: &Region) -> Self {
-        let side = match region.allocation().host().map(|memory| memory.kind) {
-            None => Side::Device,
+        let side = match region.allocation().host().map(|memory| memory.pages.kind) {
+            None | Some(HostKind::Managed) => Side::Device,
             Some(HostKind::Pinned) => Side::Host,
-            Some(HostKind::Managed) => Side::Managed,
         };
         Self {
             span: region.span,
@@ -69,7 +69,6 @@ pub(crate) unsafe fn copy(lane: Handle, to: End, from: End) -> Step {
         (Side::Host, Side::Device) => hipMemcpyKind::hipMemcpyHostToDevice,
         (Side::Device, Side::Host) => hipMemcpyKind::hipMemcpyDeviceToHost,
         (Side::Device, Side::Device) => hipMemcpyKind::hipMemcpyDeviceToDevice,
-        (Side::Managed, _) | (_, Side::Managed) => hipMemcpyKind::hipMemcpyDefault,
     };
     batches(to.span, from.span.pitch).try_for_each(|rows| {
         let (to, from) = (to.span.row_block(rows.clone()), from.span.row_block(rows));
@@ -124,6 +123,9 @@ pub(crate) unsafe fn peer(lane: Handle, to: End, from: End, source: Device) -> S
 
 /// Queues filling each row with repeats of `pattern`, by calls that a graph can capture.
 ///
+/// The first row is set, and copied to the others. ROCm's `hipMemset2DAsync` sets only one row of
+/// pinned memory, and fails in captures.
+///
 /// # Safety
 ///
 /// As for the `to` of [`copy`], and each row is a whole number of patterns.
@@ -140,11 +142,17 @@ pub(crate) unsafe fn fill(lane: Handle, target: End, pattern: &[u8]) -> Step {
     let in_first_row = |bytes| span.block(0..1, bytes);
     // SAFETY: every span below is a part of the caller's, and those of a copy are apart.
     unsafe {
-        if repeats_every(1) {
-            return set(lane, span, pattern[0]);
-        }
         let copy = |to, from| copy(lane, target.with(to), target.with(from));
+        let set = |line: Span, byte: u8| {
+            call!(hipMemsetAsync(
+                line.address,
+                byte.into(),
+                line.width,
+                lane.raw
+            ))
+        };
         match pattern.first_chunk() {
+            _ if repeats_every(1) => set(in_first_row(0..span.width), pattern[0])?,
             Some(&word) if repeats_every(4) && span.address.cast::<u32>().is_aligned() => {
                 let word = c_int::from_ne_bytes(word);
                 call!(hipMemsetD32Async(
@@ -157,7 +165,7 @@ pub(crate) unsafe fn fill(lane: Handle, target: End, pattern: &[u8]) -> Step {
             _ => {
                 let mut start = 0;
                 for run in pattern.chunk_by(u8::eq) {
-                    set(lane, in_first_row(start..start + run.len()), run[0])?;
+                    set(in_first_row(start..start + run.len()), run[0])?;
                     start += run.len();
                 }
                 for next in doublings(pattern.len(), span.width) {
@@ -168,35 +176,6 @@ pub(crate) unsafe fn fill(lane: Handle, target: End, pattern: &[u8]) -> Step {
         doublings(1, span.rows)
             .try_for_each(|next| copy(span.row_block(next.clone()), span.row_block(0..next.len())))
     }
-}
-
-/// # Safety
-///
-/// As for the `to` of [`copy`].
-unsafe fn set(lane: Handle, span: Span, byte: u8) -> Step {
-    batches(span, span.pitch).try_for_each(|rows| {
-        let part = span.row_block(rows);
-        let Span {
-            address,
-            width,
-            rows,
-            pitch,
-        } = part;
-        // SAFETY: the caller's promise.
-        unsafe {
-            match part.as_line() {
-                Some(line) => call!(hipMemsetAsync(address, byte.into(), line.width, lane.raw)),
-                None => call!(hipMemset2DAsync(
-                    address,
-                    pitch,
-                    byte.into(),
-                    width,
-                    rows,
-                    lane.raw
-                )),
-            }
-        }
-    })
 }
 
 /// The rows that one call can take: all of them, unless a pitch is too large.

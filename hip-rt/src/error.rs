@@ -163,7 +163,7 @@ pub enum Cause {
     InUse(&'static str),
     /// The call cannot be part of a graph.
     #[error(
-        "the stream is capturing a graph, which holds only launches, fills, overlaps and copies \
+        "the stream is capturing a graph, which holds only launches, fills and copies \
          between its own buffers; use pinned memory, or make this call outside `capture`"
     )]
     Capturing,

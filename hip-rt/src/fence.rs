@@ -1,73 +1,36 @@
-//! Memory that both the host and the device reach, and what keeps them from doing so at once.
+//! What keeps the host and the device from using pinned or managed memory at once.
 
-use std::ffi::c_void;
-use std::ptr::{self, NonNull};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicIsize, Ordering};
 
 use crate::error::Step;
 use crate::lane::Handle;
-use crate::{Cause, Device, Event};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum HostKind {
-    Pinned,
-    Managed,
-}
+use crate::marker::Marker;
+use crate::pages::{HostKind, Pages};
+use crate::{Cause, Device, Stream, lock};
 
 /// [`HostMemory::borrows`] while the host writes.
 const WRITING: isize = -1;
 
 pub(crate) struct HostMemory {
-    pub kind: HostKind,
-    address: *mut c_void,
-    device: Device,
+    pub pages: Pages,
     /// Recorded after each piece of work that uses the memory.
-    fence: Event,
+    fence: Marker,
+    /// Keeps the fence's stream alive, which after a move need not be the buffer's.
+    fenced_on: Mutex<Option<Stream>>,
     /// The host's readers, or [`WRITING`]. Borrows begin under the stream's lock, where work is
     /// checked and queued.
     borrows: AtomicIsize,
 }
 
-// SAFETY: the memory is reached only under the fence and the borrow count.
-unsafe impl Send for HostMemory {}
-// SAFETY: as above.
-unsafe impl Sync for HostMemory {}
-
 impl HostMemory {
-    /// New memory, all zeros.
     pub fn new(device: Device, kind: HostKind, bytes: usize) -> Step<Self> {
-        let fence = Event::new(device, hip_sys::hipEventDisableTiming)?;
-        let mut address = ptr::null_mut();
-        // `Portable` alone would make the memory non-coherent on AMD.
-        let pinned = hip_sys::hipHostMallocPortable | hip_sys::hipHostMallocMapped;
-        let managed = hip_sys::hipMemAttachGlobal;
-        if bytes > 0 {
-            // SAFETY: `address` is writable, and then points to `bytes` bytes that the host reaches.
-            unsafe {
-                device.allocate(bytes, || match kind {
-                    HostKind::Pinned => call!(hipHostMalloc(&mut address, bytes, pinned)),
-                    HostKind::Managed => call!(hipMallocManaged(&mut address, bytes, managed)),
-                })?;
-                address.write_bytes(0, bytes);
-            }
-        }
         Ok(Self {
-            kind,
-            address,
-            device,
-            fence,
+            pages: Pages::new(device, kind, bytes)?,
+            fence: Marker::untimed(device)?,
+            fenced_on: Mutex::default(),
             borrows: AtomicIsize::new(0),
         })
-    }
-
-    pub fn address(&self) -> *mut c_void {
-        self.address
-    }
-
-    /// The first `len` elements, as a pointer that is valid for a slice even when it is empty.
-    pub fn elements<T>(&self, len: usize) -> NonNull<[T]> {
-        let first = NonNull::new(self.address.cast()).unwrap_or(NonNull::dangling());
-        NonNull::slice_from_raw_parts(first, len)
     }
 
     /// Refuses work that would race with a borrow by the host. Only a graph's replay or a
@@ -82,15 +45,20 @@ impl HostMemory {
         }
     }
 
-    /// Moves the fence behind the lane's work so far, or else waits for that work.
-    pub fn guard(&self, lane: Handle) -> Step {
-        self.fence.record(lane).inspect_err(|_| {
-            let _ = lane.finish();
-        })
+    /// Moves the fence behind the work so far on this lane of `stream`, or else waits for that work.
+    pub fn guard(&self, stream: &Stream, lane: Handle) -> Step {
+        self.fence.guard(lane)?;
+        let mut fenced_on = lock(&self.fenced_on);
+        if fenced_on.as_ref() != Some(stream) {
+            *fenced_on = Some(stream.clone());
+        }
+        Ok(())
     }
 
     /// Waits until the device is done with the memory.
     pub fn wait(&self) -> Step {
+        // Another thread may queue a read meanwhile, and move the fence on.
+        let _alive = lock(&self.fenced_on).clone();
         self.fence.finish()
     }
 
@@ -111,21 +79,6 @@ impl HostMemory {
             borrows: &self.borrows,
             share: if writes { WRITING } else { 1 },
         }
-    }
-}
-
-impl Drop for HostMemory {
-    fn drop(&mut self) {
-        if self.address.is_null() {
-            return;
-        }
-        // SAFETY: the memory is ours, and both calls wait for the one device that uses it.
-        let _ = self.device.run(|| unsafe {
-            match self.kind {
-                HostKind::Pinned => call!(hipHostFree(self.address)),
-                HostKind::Managed => call!(hipFree(self.address)),
-            }
-        });
     }
 }
 

@@ -8,6 +8,7 @@ use std::{io, thread};
 use futures_channel::oneshot;
 
 use crate::error::Step;
+use crate::marker::Marker;
 use crate::{Error, Event, Result, Stream, lock};
 
 type Request = (Event, oneshot::Sender<Step>);
@@ -34,7 +35,7 @@ fn spawn() -> io::Result<mpsc::Sender<Request>> {
         .name("hip-rt-await".into())
         .spawn(move || {
             for (event, reply) in requests {
-                let finished = event.finish();
+                let finished = event.marker.finish();
                 // The reply may let the process exit, so the last HIP call comes before it.
                 drop(event);
                 let _ = reply.send(finished);
@@ -61,8 +62,8 @@ impl Stream {
     pub fn done(&self) -> impl Future<Output = Result<()>> + Send + use<> {
         let caller = Location::caller();
         let flags = hip_sys::hipEventDisableTiming | hip_sys::hipEventBlockingSync;
-        let answer = Event::new(self.device(), flags)
-            .and_then(|event| self.0.waiter.watch(self.mark(event)?));
+        let answer = Marker::new(self.device(), flags)
+            .and_then(|marker| self.0.waiter.watch(self.mark(marker)?));
         async move {
             let finished = async { answer?.await.map_err(io::Error::other)? };
             finished.await.map_err(|cause| Error::at(cause, caller))

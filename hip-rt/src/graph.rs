@@ -7,7 +7,7 @@ use hip_sys::{hipGraph_t, hipGraphExec_t, hipStreamCaptureMode};
 use crate::error::Step;
 use crate::lane::Lane;
 use crate::module::Loaded;
-use crate::queue::{ThisThread, Track};
+use crate::queue::ThisThread;
 use crate::region::{Access, Owned, Use};
 use crate::{Cause, Result, Stream, lock};
 
@@ -47,7 +47,7 @@ struct Kept {
 /// A capture in progress.
 pub(crate) struct Capture {
     pub thread: ThisThread,
-    pub track: Track,
+    pub lane: Lane,
     kept: Kept,
 }
 
@@ -92,11 +92,6 @@ struct Scope<'a>(&'a Stream);
 impl<'a> Scope<'a> {
     fn begin(stream: &'a Stream) -> Step<Self> {
         let mut queue = stream.live_queue()?;
-        if !queue.live.forks.is_empty() {
-            return Err(Cause::InUse(
-                "a capture cannot begin while the stream is in an overlap",
-            ));
-        }
         let lane = Lane::new(stream.device(), stream.0.priority)?;
         // Relaxed, so that this thread and others can still allocate, free and wait.
         let mode = hipStreamCaptureMode::hipStreamCaptureModeRelaxed;
@@ -104,10 +99,10 @@ impl<'a> Scope<'a> {
         stream
             .device()
             .run(|| unsafe { call!(hipStreamBeginCapture(lane.handle.raw, mode)) })?;
-        let (thread, track) = (ThisThread::get(), Track::new(lane));
+
         queue.capture = Some(Capture {
-            thread,
-            track,
+            thread: ThisThread::get(),
+            lane,
             kept: Kept::default(),
         });
         Ok(Self(stream))
@@ -121,7 +116,7 @@ impl<'a> Scope<'a> {
             .ok_or(Cause::Capturing)?;
         let mut template = Template(ptr::null_mut());
         let selected = self.0.device().select();
-        let lane = capture.track.lanes[0].handle;
+        let lane = capture.lane.handle;
         // SAFETY: the stream is alive, and the handle is writable.
         unsafe { call!(hipStreamEndCapture(lane.raw, &mut template.0)) }.and(selected)?;
         Ok((template, capture))
@@ -137,7 +132,7 @@ impl Drop for Scope<'_> {
 impl Stream {
     /// Captures the work that `queue` puts on this stream, without running it.
     ///
-    /// Launches, fills, overlaps and copies between this stream's buffers, pinned ones included,
+    /// Launches, fills and copies between this stream's buffers, pinned ones included,
     /// can be captured, and buffers can be made and dropped. What needs the host's part, such as a
     /// wait or a copy to a plain slice, is an error. So is any use of the stream by another thread
     /// meanwhile.
@@ -164,7 +159,8 @@ impl Stream {
 
 impl Graph {
     /// Queues the captured work on its stream. It fails while the host holds a guard of a
-    /// [`HostBuffer`](crate::HostBuffer) that the work would race with.
+    /// [`HostBuffer`](crate::HostBuffer) that the work would race with. A copy of a plain slice
+    /// that another thread makes meanwhile may see part of the replay.
     #[track_caller]
     pub fn replay(&self) -> Result<()> {
         let uses = self

@@ -6,7 +6,8 @@ use std::ptr::NonNull;
 use crate::allocation::{Allocation, Storage};
 use crate::array::derefs_to_array;
 use crate::error::Step;
-use crate::fence::{Borrow, HostKind, HostMemory};
+use crate::fence::{Borrow, HostMemory};
+use crate::pages::HostKind;
 use crate::span::bytes_of;
 use crate::{Buffer, Pod, Result, Stream};
 
@@ -72,7 +73,8 @@ impl<T: Pod> HostBuffer<T> {
     fn new(stream: &Stream, kind: HostKind, len: usize) -> Step<Self> {
         let bytes = bytes_of::<T>(len)?;
         let memory = HostMemory::new(stream.device(), kind, bytes)?;
-        let allocation = Allocation::new(stream, memory.address(), bytes, Storage::Host(memory));
+        let allocation =
+            Allocation::new(stream, memory.pages.address, bytes, Storage::Host(memory));
         Ok(Self {
             buffer: Buffer::new(allocation),
         })
@@ -89,7 +91,7 @@ impl<T: Pod> HostBuffer<T> {
         drop(queue);
         memory.wait()?;
         Ok(HostRef {
-            elements: memory.elements(self.len()),
+            elements: memory.pages.elements(self.len()),
             _borrow: borrow,
         })
     }

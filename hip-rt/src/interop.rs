@@ -1,15 +1,17 @@
 //! Raw pointers and stream handles, in and out, for hipBLAS, RCCL, MPI and C++ host functions.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::Ordering;
 
 use hip_sys::hipStream_t;
 
 use crate::allocation::{Allocation, Storage};
 use crate::error::check;
 use crate::lane::Lane;
+use crate::queue::ThisThread;
 use crate::slice::whole_elements;
 use crate::span::{Span, bytes_of};
-use crate::{Arg, Buffer, Cause, Device, Pod, Result, Stream, lock};
+use crate::{Arg, Buffer, Cause, Device, Pod, Result, Stream};
 
 impl Stream {
     /// Lets other code queue work on this stream, as if it were a launch with these arguments.
@@ -17,7 +19,7 @@ impl Stream {
     /// `queue` gets the `hipStream_t`, with its device selected; take the arrays' addresses
     /// beforehand with [`as_ptr`](crate::DeviceArray::as_ptr). Naming the arrays in `args` checks
     /// their stream, moves their fences, and lets overlaps and graphs take the work into account.
-    /// The stream is locked meanwhile, so `queue` must not call hip-rt on it or its buffers.
+    /// The stream is locked meanwhile, and hip-rt calls on it from `queue` fail.
     ///
     /// ```
     /// use hip_rt::{Arg, Device, Status, sys};
@@ -37,9 +39,10 @@ impl Stream {
     pub fn with_raw<R>(&self, args: &[Arg<'_>], queue: impl FnOnce(hipStream_t) -> R) -> Result<R> {
         // A panic waits until the fences have moved behind whatever was queued.
         let outcome = self.submit(args.iter().filter_map(|arg| arg.memory), |lane| {
-            Ok(panic::catch_unwind(AssertUnwindSafe(|| {
-                queue(lane.handle.raw)
-            })))
+            self.0.lent_to.store(ThisThread::get().0, Ordering::Relaxed);
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| queue(lane.handle.raw)));
+            self.0.lent_to.store(0, Ordering::Relaxed);
+            Ok(outcome)
         })?;
         Ok(outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)))
     }
@@ -48,7 +51,7 @@ impl Stream {
     /// lives. It suits a library that keeps a stream, as with `hipblasSetStream`; prefer
     /// [`with_raw`](Self::with_raw) for the calls themselves.
     pub fn as_raw(&self) -> hipStream_t {
-        lock(&self.0.queue).live.lanes[0].handle.raw
+        self.0.main.raw
     }
 
     /// Uses another library's stream. hip-rt waits for it at the end, and does not destroy it.
@@ -56,7 +59,7 @@ impl Stream {
     /// # Safety
     ///
     /// `raw` is a stream of `device` and not a per-thread one. Until this stream and all its
-    /// buffers and graphs are gone, `raw` is neither destroyed nor put into capture.
+    /// buffers, events and graphs are gone, `raw` is neither destroyed nor put into capture.
     #[track_caller]
     pub unsafe fn from_raw(device: Device, raw: hipStream_t) -> Result<Self> {
         let mut priority = 0;

@@ -7,8 +7,9 @@ use std::{ptr, thread};
 
 use hip_sys::hipStream_t;
 
+use crate::Device;
 use crate::error::{Step, is_done};
-use crate::{Device, Event};
+use crate::marker::Marker;
 
 /// A HIP stream, valid while the `Stream` that it came from lives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,17 +43,17 @@ impl Handle {
         is_done(unsafe { call!(hipStreamQuery(self.raw)) })
     }
 
-    pub fn wait(self, event: &Event) -> Step {
+    pub fn wait(self, marker: &Marker) -> Step {
         // SAFETY: the stream and the event are alive.
         self.device
-            .run(|| unsafe { call!(hipStreamWaitEvent(self.raw, event.as_raw(), 0)) })
+            .run(|| unsafe { call!(hipStreamWaitEvent(self.raw, marker.raw, 0)) })
     }
 }
 
 pub(crate) struct Lane {
     pub handle: Handle,
     /// Carries the order from this lane to another.
-    marker: Event,
+    marker: Marker,
     owned: bool,
 }
 
@@ -68,7 +69,7 @@ impl Lane {
     }
 
     pub fn borrow(device: Device, raw: hipStream_t) -> Step<Self> {
-        let marker = Event::new(device, hip_sys::hipEventDisableTiming)?;
+        let marker = Marker::untimed(device)?;
         Ok(Self {
             handle: Handle { raw, device },
             marker,

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering;
 
 use crate::error::Step;
 use crate::lane::Lane;
-use crate::queue::{Queue, ThisThread, Track};
+use crate::queue::{Queue, ThisThread};
 use crate::region::{Use, Uses};
 use crate::span::Span;
 use crate::{Result, Stream, lock};
@@ -89,10 +89,6 @@ pub(crate) struct Forks {
 }
 
 impl Forks {
-    pub fn is_empty(&self) -> bool {
-        self.stack.is_empty()
-    }
-
     #[inline]
     pub fn current(&self) -> usize {
         let side = |fork: &Fork| {
@@ -133,12 +129,19 @@ impl Forks {
 struct Scope<'a>(&'a Stream);
 
 impl<'a> Scope<'a> {
-    /// Gives `None` while another thread is inside an overlap of the stream.
+    /// Gives `None` while another thread is inside an overlap of the stream, and in a capture:
+    /// ROCm 5.7 starts a graph's branches too early, and up to 6.4 it crashes on nested ones.
     fn fork(stream: &'a Stream) -> Step<Option<Self>> {
         let mut queue = stream.queue()?;
-        let live = queue.capture.is_none();
-        let Track { lanes, forks } = queue.track();
-        if forks.is_empty() {
+        let Queue {
+            lanes,
+            forks,
+            capture: None,
+        } = &mut *queue
+        else {
+            return Ok(None);
+        };
+        if forks.stack.is_empty() {
             (forks.thread, forks.begun) = (Some(ThisThread::get()), 0);
         } else if forks.thread != Some(ThisThread::get()) {
             return Ok(None);
@@ -146,9 +149,7 @@ impl<'a> Scope<'a> {
         let (first, second) = (forks.current(), forks.begun % SIDE_LANES + 1);
         if second == lanes.len() {
             lanes.push(Lane::new(stream.device(), stream.0.priority)?);
-            if live {
-                stream.device().0.roster.add(lanes[second].handle);
-            }
+            stream.device().0.roster.add(lanes[second].handle);
         }
         lanes[second].follow(&lanes[first])?;
         forks.begun += 1;
@@ -163,28 +164,28 @@ impl<'a> Scope<'a> {
 
     fn turn(&self) {
         let mut queue = lock(&self.0.0.queue);
-        if let Some(fork) = queue.track().forks.stack.last_mut() {
+        if let Some(fork) = queue.forks.stack.last_mut() {
             fork.phase = Phase::Second;
         }
-        self.publish(&mut queue);
+        self.publish(&queue);
     }
 
     fn join(&self) -> Step {
         let mut queue = lock(&self.0.0.queue);
-        let Track { lanes, forks } = queue.track();
+        let Queue { lanes, forks, .. } = &mut *queue;
         let joined = forks
             .stack
             .pop()
             .map(|fork| lanes[fork.first].follow(&lanes[fork.second]));
-        self.publish(&mut queue);
+        self.publish(&queue);
         joined.unwrap_or(Ok(()))
     }
 
-    fn publish(&self, queue: &mut Queue) {
+    fn publish(&self, queue: &Queue) {
         self.0
             .0
             .lane
-            .store(queue.live.forks.current(), Ordering::Relaxed);
+            .store(queue.forks.current(), Ordering::Relaxed);
     }
 }
 
@@ -202,8 +203,9 @@ impl Stream {
     /// both, also after an error or a panic. Waiting inside the second closure does not wait for
     /// the first, so put the long kernel first. If the first closure fails, the second is not run.
     ///
-    /// Overlaps nest, and can be captured. Where the sides use one [`HostBuffer`](crate::HostBuffer),
-    /// or reach the same bytes past the borrow checker, the second waits for the first.
+    /// Overlaps nest. The second side waits for the first where both use one
+    /// [`HostBuffer`](crate::HostBuffer) or reach the same bytes past the borrow checker, and in a
+    /// [capture](Self::capture).
     ///
     /// ```
     /// let stream = hip_rt::Device::new(0)?.stream()?;

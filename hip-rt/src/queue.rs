@@ -3,6 +3,7 @@
 
 use std::ptr;
 use std::sync::MutexGuard;
+use std::sync::atomic::Ordering;
 
 use crate::error::Step;
 use crate::graph::Capture;
@@ -13,51 +14,41 @@ use crate::{Cause, Stream, lock};
 
 /// Tells a thread from all others that are alive, even while its thread-locals are dropped.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct ThisThread(usize);
+pub(crate) struct ThisThread(pub usize);
 
 impl ThisThread {
+    #[inline]
     pub fn get() -> Self {
         thread_local!(static MARK: u8 = const { 0 });
         Self(MARK.with(|mark| ptr::from_ref(mark).addr()))
     }
 }
 
-/// The lanes on which work can go. The first is where it goes outside an overlap.
-pub(crate) struct Track {
-    pub lanes: Vec<Lane>,
-    pub forks: Forks,
-}
-
-impl Track {
-    pub fn new(lane: Lane) -> Self {
-        Self {
-            lanes: vec![lane],
-            forks: Forks::default(),
-        }
-    }
-}
-
 /// The state of a stream.
 pub(crate) struct Queue {
-    pub live: Track,
-    /// Captures have lanes of their own, so the live ones can always be waited for.
+    /// The first is where work goes outside an overlap.
+    pub lanes: Vec<Lane>,
+    pub forks: Forks,
+    /// A capture has a lane of its own, so the others can always be waited for.
     pub capture: Option<Capture>,
 }
 
-impl Queue {
-    #[inline]
-    pub fn track(&mut self) -> &mut Track {
-        self.capture
-            .as_mut()
-            .map_or(&mut self.live, |capture| &mut capture.track)
-    }
-}
-
 impl Stream {
+    /// Locks the stream, unless this thread has it locked for [`Stream::with_raw`].
+    #[inline]
+    pub(crate) fn lock_queue(&self) -> Step<MutexGuard<'_, Queue>> {
+        if self.0.lent_to.load(Ordering::Relaxed) == ThisThread::get().0 {
+            return Err(Cause::InUse(
+                "the stream cannot be used inside its own `with_raw`",
+            ));
+        }
+        Ok(lock(&self.0.queue))
+    }
+
     /// Locks the stream, unless another thread is capturing on it.
     #[inline]
     pub(crate) fn queue(&self) -> Step<MutexGuard<'_, Queue>> {
-        let queue = lock(&self.0.queue);
+        let queue = self.lock_queue()?;
         if queue
             .capture
             .as_ref()
@@ -142,13 +133,13 @@ impl Stream {
                 memory.admit(used.writes())?;
             }
         }
-        if let Some(capture) = &mut queue.capture {
-            uses.clone().into_iter().for_each(|used| capture.keep(used));
-        }
 
         let _selected = self.device().select()?;
-        let Track { lanes, forks } = queue.track();
-        let lane = forks.admit(lanes, uses.clone())?;
+        if let Some(capture) = &mut queue.capture {
+            uses.into_iter().for_each(|used| capture.keep(used));
+            return work(&capture.lane);
+        }
+        let lane = queue.forks.admit(&queue.lanes, uses.clone())?;
         let mut result = work(lane);
 
         // Work that failed may have been queued in part, so the fences move in any case.
@@ -156,22 +147,19 @@ impl Stream {
             .into_iter()
             .filter_map(|used| used.region.allocation().host())
         {
-            if live {
-                let guarded = memory.guard(lane.handle);
-                result = result.and_then(|value| guarded.map(|()| value));
-            }
+            let guarded = memory.guard(self, lane.handle);
+            result = result.and_then(|value| guarded.map(|()| value));
         }
         result
     }
 
     /// Waits for all of the stream's work, on both sides of any overlap.
     pub(crate) fn drain(&self) -> Step {
-        let handles: Vec<_> = lock(&self.0.queue)
-            .live
-            .lanes
-            .iter()
-            .map(|lane| lane.handle)
-            .collect();
+        let Ok(queue) = self.lock_queue() else {
+            return self.device().0.roster.finish_all();
+        };
+        let handles: Vec<_> = queue.lanes.iter().map(|lane| lane.handle).collect();
+        drop(queue);
         handles
             .into_iter()
             .map(Handle::finish)

@@ -12,8 +12,10 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::copy::{self, End};
 use crate::error::Step;
-use crate::fence::{HostKind, HostMemory};
+
 use crate::lane::Handle;
+use crate::marker::Marker;
+use crate::pages::{HostKind, Pages};
 use crate::pieces::Pieces;
 use crate::span::Span;
 use crate::{Device, lock};
@@ -27,8 +29,27 @@ const MIN_PIECE: usize = 512 << 10;
 /// Below this many bytes, the threads cost more than they gain.
 const THRESHOLD: usize = 4 << 20;
 
+struct Chunk {
+    pages: Pages,
+    /// Follows the chunk's copy in the current transfer. An earlier transfer's stream may be gone.
+    fence: Marker,
+}
+
+impl Chunk {
+    fn new(device: Device) -> Step<Self> {
+        Ok(Self {
+            pages: Pages::new(device, HostKind::Pinned, CHUNK)?,
+            fence: Marker::untimed(device)?,
+        })
+    }
+
+    fn holding(&self, piece: Span) -> End {
+        End::host(piece.packed_at(self.pages.address))
+    }
+}
+
 /// A thread's two chunks, once it has needed them.
-type Pair = Option<[HostMemory; 2]>;
+type Pair = Option<[Chunk; 2]>;
 
 pub(crate) struct Staging {
     enabled: AtomicBool,
@@ -135,14 +156,19 @@ impl Crew<'_> {
     pub unsafe fn upload(self, fill: impl Fn(usize, &mut [u8]) -> Step + Sync) -> Step {
         let (lane, device) = (self.lane, self.device);
         self.run(|chunks, share| {
-            for ((offset, piece), chunk) in share.zip(chunks.iter().cycle()) {
-                chunk.wait()?;
+            for (turn, (offset, piece)) in share.enumerate() {
+                let chunk = &chunks[turn % 2];
+                if turn >= 2 {
+                    chunk.fence.finish()?;
+                }
                 // SAFETY: the chunk is this thread's, holds a piece, and is off the bus.
-                fill(offset, unsafe { chunk.elements(piece.bytes()).as_mut() })?;
-                let from = End::host(piece.packed_at(chunk.address()));
+                fill(offset, unsafe {
+                    chunk.pages.elements(piece.bytes()).as_mut()
+                })?;
+
                 // SAFETY: the caller's promise, and the fence guards the chunk.
-                unsafe { copy::copy(lane, device.with(piece), from) }?;
-                chunk.guard(lane)?;
+                unsafe { copy::copy(lane, device.with(piece), chunk.holding(piece)) }?;
+                chunk.fence.guard(lane)?;
             }
             Ok(())
         })
@@ -155,19 +181,19 @@ impl Crew<'_> {
     /// The device's end is the caller's to read, in the lane's order.
     pub unsafe fn download(self, drain: impl Fn(usize, &[u8]) + Sync) -> Step {
         let (lane, device) = (self.lane, self.device);
-        let deliver = |(offset, bytes, chunk): (usize, usize, &HostMemory)| {
+        let deliver = |(offset, bytes, chunk): (usize, usize, &Chunk)| {
             // SAFETY: the chunk is this thread's, and the piece has arrived in it.
             chunk
-                .wait()
-                .map(|()| drain(offset, unsafe { chunk.elements(bytes).as_ref() }))
+                .fence
+                .finish()
+                .map(|()| drain(offset, unsafe { chunk.pages.elements(bytes).as_ref() }))
         };
         self.run(|chunks, share| {
             let mut on_the_bus = None;
             for ((offset, piece), chunk) in share.zip(chunks.iter().cycle()) {
-                let to = End::host(piece.packed_at(chunk.address()));
                 // SAFETY: the caller's promise, and the chunk's last piece was delivered.
-                unsafe { copy::copy(lane, to, device.with(piece)) }?;
-                chunk.guard(lane)?;
+                unsafe { copy::copy(lane, chunk.holding(piece), device.with(piece)) }?;
+                chunk.fence.guard(lane)?;
                 on_the_bus
                     .replace((offset, piece.bytes(), chunk))
                     .map_or(Ok(()), deliver)?;
@@ -176,16 +202,16 @@ impl Crew<'_> {
         })
     }
 
-    fn run(mut self, work: impl Fn(&[HostMemory; 2], Share<'_>) -> Step + Sync) -> Step {
+    fn run(mut self, work: impl Fn(&[Chunk; 2], Share<'_>) -> Step + Sync) -> Step {
         let (device, pieces, next) = (self.lane.device, self.pieces, AtomicUsize::new(0));
         let (count, outcome) = (pieces.count(), Mutex::new(Ok(())));
         let worker = |pair: &mut Pair| {
             let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
-            let chunk = || HostMemory::new(device, HostKind::Pinned, CHUNK);
+
             let done = device.run(|| {
                 let chunks = match pair {
                     Some(chunks) => chunks,
-                    None => pair.insert([chunk()?, chunk()?]),
+                    None => pair.insert([Chunk::new(device)?, Chunk::new(device)?]),
                 };
                 work(
                     chunks,

@@ -5,8 +5,9 @@ use std::{fmt, ptr};
 
 use crate::cache::Place;
 use crate::future::Waiter;
-use crate::lane::Lane;
-use crate::queue::{Queue, Track};
+use crate::lane::{Handle, Lane};
+use crate::overlap::Forks;
+use crate::queue::Queue;
 use crate::{Device, Result, lock};
 
 /// A queue of work on one device. Work runs in the order queued, while the host goes on.
@@ -15,8 +16,8 @@ use crate::{Device, Result, lock};
 /// order that the borrow checker saw. To hand a buffer over, [move](crate::Buffer::move_to) it;
 /// to run two things at once, [overlap](Stream::overlap) them.
 ///
-/// Clones are the same stream, and threads can share it. It lives as long as its buffers do, and
-/// waits for its work when the last of them goes.
+/// Clones are the same stream, and threads can share it. It lives as long as its buffers, events
+/// and graphs do, and waits for its work when the last of them goes.
 ///
 /// ```
 /// let stream = hip_rt::Device::new(0)?.stream()?;
@@ -30,11 +31,14 @@ use crate::{Device, Result, lock};
 pub struct Stream(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
-    pub device: Device,
+    /// The first lane.
+    pub main: Handle,
     pub priority: c_int,
     pub queue: Mutex<Queue>,
-    /// The current live lane, for the cache, which reads it without the lock.
+    /// The current lane, for the cache, which reads it without the lock.
     pub lane: AtomicUsize,
+    /// The thread that is inside `with_raw`, or 0.
+    pub lent_to: AtomicUsize,
     pub waiter: Waiter,
 }
 
@@ -76,7 +80,7 @@ impl Stream {
     /// The device that the stream runs on.
     #[inline]
     pub fn device(&self) -> Device {
-        self.0.device
+        self.0.main.device
     }
 
     /// Waits for the work queued so far. A kernel's fault shows here.
@@ -92,16 +96,18 @@ impl Stream {
     }
 
     pub(crate) fn on(lane: Lane, priority: c_int) -> Self {
-        let device = lane.handle.device;
-        device.0.roster.add(lane.handle);
+        let main = lane.handle;
+        main.device.0.roster.add(main);
         Self(Arc::new(Shared {
-            device,
+            main,
             priority,
             queue: Mutex::new(Queue {
-                live: Track::new(lane),
+                lanes: vec![lane],
+                forks: Forks::default(),
                 capture: None,
             }),
             lane: AtomicUsize::new(0),
+            lent_to: AtomicUsize::new(0),
             waiter: Waiter::default(),
         }))
     }
@@ -126,12 +132,12 @@ impl Shared {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        let device = self.device.0;
+        let device = self.main.device.0;
         let queue = lock(&self.queue);
         // The other lanes have joined the first.
-        let finished = queue.live.lanes[0].handle.finish().is_ok();
+        let finished = self.main.finish().is_ok();
         let mut last = false;
-        for lane in &queue.live.lanes {
+        for lane in &queue.lanes {
             last = device.roster.remove(lane.handle);
         }
         if finished && !last {

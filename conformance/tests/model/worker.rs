@@ -93,9 +93,7 @@ impl<'a> Worker<'a> {
         let (choice, live) = (self.random.u32(..100), self.captured.is_none());
         match choice {
             0..8 if self.depth < 3 => self.overlap(stream),
-            8..10 if self.depth == 0 && !self.commons.streams.contains(stream) => {
-                self.capture(stream)
-            }
+            8..10 if live && !self.commons.streams.contains(stream) => self.capture(stream),
             10..15 if live => self.replay(),
             15..17 if live => self.exchange(),
             17 if self.depth == 0 && self.random.u32(..20) == 0 => self.replace_stream(),
@@ -188,9 +186,10 @@ impl<'a> Worker<'a> {
     }
 
     fn capture(&mut self, stream: &Stream) -> Result<()> {
-        (self.depth, self.captured) = (1, Some(Vec::new()));
+        self.captured = Some(Vec::new());
+        self.depth += 1;
         let graph = survive(|| stream.capture(|side| self.body(side)))?;
-        self.depth = 0;
+        self.depth -= 1;
         self.graphs.extend(graph.zip(self.captured.take()));
         if self.graphs.len() > MAX_GRAPHS {
             let oldest = self.graphs.remove(0);

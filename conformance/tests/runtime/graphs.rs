@@ -101,10 +101,7 @@ fn what_needs_the_host_is_refused_and_the_capture_goes_on() -> Result<()> {
     })?;
     graph.replay()?;
     assert_eq!(buffer.to_vec()?, [1]);
-    refused(
-        stream.overlap(|side| side.capture(|_| Ok(())), |_| Ok(())),
-        &["overlap"],
-    );
+
     Ok(())
 }
 
@@ -125,5 +122,22 @@ fn a_panic_ends_the_capture_and_discards_its_work() -> Result<()> {
         (buffer.to_vec()?, stream.upload(&[2])?.to_vec()?),
         (vec![0], vec![2])
     );
+    Ok(())
+}
+
+#[test]
+fn a_block_of_any_memory_is_filled_whole_in_a_graph() -> Result<()> {
+    let stream = stream()?;
+    let mut device = stream.zeros::<u8>(8)?;
+    let (mut pinned, mut managed) = (stream.pinned::<u8>(8)?, stream.managed::<u8>(8)?);
+    for memory in [&mut *device, &mut pinned, &mut managed] {
+        let mut fill = || memory.slice_mut(1..)?.pitched_mut(3, 1, 3)?.fill(7);
+        stream.capture(|_| fill())?.replay()?;
+        memory
+            .matrix_mut(2, 4)?
+            .block_mut(.., 2..3)?
+            .copy_from_host(&[1, 2])?;
+        assert_eq!(memory.to_vec()?, [0, 7, 1, 0, 7, 0, 2, 7]);
+    }
     Ok(())
 }

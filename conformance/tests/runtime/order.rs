@@ -37,13 +37,14 @@ fn a_dropped_stream_finishes_before_its_blocks_serve_others() {
     with_settings(&[], || {
         let (a, b) = (stream()?, stream()?);
         let mut early = a.zeros::<u32>(777)?;
-        let (address, end) = (
-            early.as_ptr(),
-            dawdle(&a).and(early.fill(9)).and(a.record())?,
-        );
+        let address = early.as_ptr();
+        dawdle(&a)?;
+        early.fill(9)?;
         drop((early, a));
         let late = b.upload(&[1u32; 777])?;
-        end.synchronize()?;
+        dawdle(&b)?;
+        // SAFETY: it has no preconditions, and also waits for streams that are gone.
+        Status(unsafe { sys::hipDeviceSynchronize() }).check("hipDeviceSynchronize")?;
         assert_eq!((late.as_ptr(), late.to_vec()?), (address, vec![1; 777]));
         Ok(())
     });
@@ -200,4 +201,42 @@ fn raw_work_moves_the_fence_even_if_it_panics() -> Result<()> {
     assert!(panicked.is_err());
     assert_eq!(*pinned.read()?, [6, 6]);
     Ok(())
+}
+
+/// ROCm reads an event's stream when the event is waited for, and hip-cpu checks that it lives.
+#[test]
+fn nothing_waits_on_an_event_whose_stream_is_gone() -> Result<()> {
+    let lasting = stream()?;
+    let event = stream()?.record()?;
+    event.synchronize()?;
+    lasting.wait(&event)?;
+
+    // A move records the fence on both streams, in the order of their addresses.
+    let mut streams = vec![stream()?, stream()?, stream()?, stream()?];
+    streams.swap(1, 2);
+    let mut pinned = lasting.pinned::<u8>(1)?;
+    for next in streams {
+        pinned.move_to(&next)?;
+        drop(next);
+        assert_eq!(*pinned.read()?, [0]);
+        pinned
+            .stream()
+            .clone()
+            .zeros::<u8>(1)?
+            .upload_with(|_, _| Ok(()))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_stream_refuses_calls_from_inside_its_raw_work() -> Result<()> {
+    let stream = stream()?;
+    let graph = stream.capture(dawdle)?;
+    stream.with_raw(&[], |raw| {
+        assert_eq!(stream.as_raw(), raw);
+        refused(stream.zeros::<u8>(1), &["with_raw"]);
+        refused(stream.synchronize(), &["with_raw"]);
+        drop(graph);
+    })?;
+    stream.synchronize()
 }

@@ -138,3 +138,22 @@ fn the_second_side_runs_while_the_first_is_stuck() {
         Ok(())
     });
 }
+
+#[test]
+fn the_spare_end_of_a_reused_block_moves_with_it() {
+    with_settings(&[("HIP_CPU_SEED", "1")], || {
+        let (a, b) = (stream()?, stream()?);
+        let large = RefCell::new(a.zeros::<u8>(1100)?);
+        let first =
+            |side: &_| dawdle(side).and_then(|()| large.borrow_mut().slice_mut(1000..)?.fill(9));
+        let ((), zeros) = a.overlap(first, |side| {
+            large.replace(side.zeros(0)?);
+            side.zeros::<u8>(1000)?.move_to(&b)?;
+            let zeros = b.zeros::<u8>(1100)?;
+            b.synchronize().map(|()| zeros)
+        })?;
+        a.synchronize()?;
+        assert_eq!(zeros.to_vec()?, [0; 1100]);
+        Ok(())
+    });
+}
