@@ -100,6 +100,9 @@ need_hip_5_2() { need_packages hipcc libamdhip64-dev librocprim-dev rocminfo llv
 
 need_libclang() { need_packages libclang-15-dev; }
 
+# The mpi crate generates its bindings, which takes libclang.
+need_mpi() { need_packages openmpi-bin libopenmpi-dev libclang-15-dev; }
+
 # A Debian 13 tree in $tools/hip-5.7, from the mirror that this machine uses.
 need_hip_5_7() {
     need_packages mmdebstrap bubblewrap
