@@ -4,6 +4,7 @@ use super::edits::Edits;
 use super::progress::record_progress;
 use super::syntax::{Declarator, MARKERS};
 use super::tokens::Tokens;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub(super) fn rewrite(source: &[u8]) -> Vec<u8> {
@@ -14,6 +15,7 @@ pub(super) fn rewrite(source: &[u8]) -> Vec<u8> {
         namespaces: Vec::new(),
         body: 0..0,
         kernel_body: 0..0,
+        declared_bounds: BTreeMap::new(),
     };
     (0..tokens.len()).for_each(|index| rewriter.visit(index));
     record_progress(&tokens, &mut rewriter.edits);
@@ -28,6 +30,8 @@ struct Rewriter<'a> {
     /// The latest braces that are no namespace: a function, a class or an initialiser.
     body: Range<usize>,
     kernel_body: Range<usize>,
+    /// For kernels that are not defined yet, by template header, name and number of parameters.
+    declared_bounds: BTreeMap<(Option<String>, String, usize), String>,
 }
 
 impl Rewriter<'_> {
@@ -119,6 +123,7 @@ impl Rewriter<'_> {
         let open = tokens.parameter_list(marker);
         let close = tokens.close(open);
         let brace = tokens.until(close + 1..tokens.len(), &["{", ";"]);
+        let bounds = self.bounds(start..brace, open);
         if tokens.at(brace) != "{" {
             return;
         }
@@ -133,11 +138,6 @@ impl Rewriter<'_> {
             name = format!("::{}{name}", self.namespaces.concat());
         }
         name += &self.template_arguments(start..marker);
-        let bounds = tokens
-            .find(start..brace, "__launch_bounds__")
-            .map_or(String::new(), |at| {
-                tokens.text(at + 2..tokens.close(at + 1))
-            });
         let prologue = format!(
             " using __hip_kernel = ::hip_cpu::Kernel<static_cast<void (*)({types})>(&{name}), \
              ::hip_cpu::launch_bound({bounds})>; \
@@ -149,6 +149,25 @@ impl Rewriter<'_> {
         self.kernel_body = brace..tokens.close(brace);
         self.edits
             .insert_before(self.kernel_body.end, "::hip_cpu::reach_end(); ");
+    }
+
+    /// The arguments of the kernel's `__launch_bounds__`, which an earlier declaration may have.
+    fn bounds(&mut self, declaration: Range<usize>, open: usize) -> String {
+        let tokens = self.tokens;
+        let header = tokens.find(declaration.start..open, "template");
+        let identity = (
+            header.map(|key| tokens.text(key..tokens.skip(key + 1))),
+            self.namespaces.concat() + &tokens.text(tokens.expression_start(open)..open),
+            tokens.items(open + 1..tokens.close(open)).len(),
+        );
+        let earlier = self.declared_bounds.remove(&identity);
+        let own = tokens.find(declaration.clone(), "__launch_bounds__");
+        let own = own.map(|at| tokens.text(at + 2..tokens.close(at + 1)));
+        let bounds = own.or(earlier).unwrap_or_default();
+        if tokens.at(declaration.end) == ";" {
+            self.declared_bounds.insert(identity, bounds.clone());
+        }
+        bounds
     }
 
     fn parameters(&mut self, list: Range<usize>) -> Vec<(String, &'static str)> {
@@ -263,5 +282,39 @@ impl Rewriter<'_> {
             .filter(|(declarator, _)| declarator.named)
             .map(|(declarator, item)| (declarator.at, item))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rewrite;
+
+    /// Broken source must get as far as the compiler, whose message then has the right line.
+    #[test]
+    fn any_source_keeps_its_lines() {
+        let words = "__global__ __device__ __shared__ __launch_bounds__ __noinline__ __shfl( \
+            __syncthreads() extern namespace template typename decltype if else for do case return \
+            int x x x <<< >>> < > ( ( ) ) { { } } [ ] ; ; ; : :: , = * & ... \" ' R\"x(;)x\" /* #";
+        let words: Vec<_> = words.split(' ').chain(["\n"; 4]).collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..5000 {
+            let mut source = ["", "__global__ void k() {"][round % 2].to_owned();
+            source.extend(
+                (0..random.usize(..40)).flat_map(|_| [random.choice(&words).unwrap(), " "]),
+            );
+            let lines = |text: &[u8]| text.iter().filter(|&&byte| byte == b'\n').count();
+            assert_eq!(
+                lines(&rewrite(source.as_bytes())),
+                lines(source.as_bytes()),
+                "{source}"
+            );
+        }
+    }
+
+    #[test]
+    fn plain_cpp_is_left_alone() {
+        let source = b"template <class T> S& operator<<<T>(S&, T); auto s = \"__global__ \xff\";\n\
+            __attribute__((__noinline__)) int f(int a) { return a << 1 < 2 ? __all_of(a) : '{'; }";
+        assert_eq!(rewrite(source), source);
     }
 }

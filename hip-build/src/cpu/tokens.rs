@@ -180,7 +180,9 @@ fn quoted_len(text: &[u8]) -> usize {
     while at < text.len() && text[at] != text[0] && text[at] != b'\n' {
         at += if text[at] == b'\\' { 2 } else { 1 };
     }
-    text.len().min(at + 1)
+    // A literal that lacks its closing quote ends before the line does.
+    text.len()
+        .min(at + usize::from(text.get(at) != Some(&b'\n')))
 }
 
 fn raw_string_len(text: &[u8]) -> usize {

@@ -187,6 +187,9 @@ CASE(intrinsics) {
     assert(__float2int_rn(2.5f) == 2 && __float2uint_rz(-1) == 0 && __float2int_rd(3e9f) == INT_MAX);
     assert(rsqrtf(4) == 0.5f && rsqrt(0.25) == 2 && __expf(0) == 1 && __saturatef(NAN) == 0);
     assert(sinpi(1e15 + 1) == 0 && cospif(-3) == -1 && fabs(sinpi(-7.0 / 6) - 0.5) < 1e-15);
+    for (double x = -2; x < 26; x += 0.125) assert(fabs(erfcinv(erfc(x)) - x) < 1e-13);
+    for (double x = -2; x < 2; x += 0.125) assert(fabs(erfinv(erf(x)) - x) < 1e-14);
+    assert(erfinvf(-1) == -INFINITY && isnan(erfinv(2.0)) && fabs(normcdfinv(0.975) - 1.96) < 1e-4);
     assert(min(1u, 2) == 1 && max(NAN, 1.0f) == 1 && norm3df(2, 3, 6) == 7);
     assert(make_int3(1, 2, 3) * 2 + int3(1) == int3(3, 5, 7) && alignof(float4) == 16);
   });

@@ -5,7 +5,8 @@
 
 #include "check.h"
 
-__global__ void __launch_bounds__(256) bounded(int* out) {
+__global__ void __launch_bounds__(256) bounded(int*);
+__global__ void bounded(int* out) {
   __shared__ int words[256];
   words[threadIdx.x] = 1;
   *out = words[0];

@@ -26,6 +26,22 @@ inline double sine_of_turns(double x, int quarters) {
   return quadrant & 2 ? 0 - magnitude : magnitude;
 }
 
+// Both inverses take Newton steps on a concave function, from the side that cannot overshoot.
+inline double inverse_erfc(double y) {
+  if (y > 1) return -inverse_erfc(2 - y);
+  long double x = sqrt(-log(y));
+  for (int step = 0; step < 8 && y > 0; ++step) {
+    x += logl(erfcl(x) / y) * erfcl(x) * expl(x * x) / M_2_SQRTPI;
+  }
+  return x;
+}
+inline double inverse_erf(double y) {
+  if (fabs(y) > 0.5) return copysign(inverse_erfc(1 - fabs(y)), y);
+  double x = 0;
+  for (int step = 0; step < 6; ++step) x += (y - erf(x)) * exp(x * x) / M_2_SQRTPI;
+  return x;
+}
+
 }  // namespace hip_cpu
 
 // By value and with two types, so that std::min and std::max win where they are visible and fit.
@@ -62,6 +78,9 @@ HIP_CPU_REAL(rcbrt, HIP_CPU_X, 1 / cbrt(x))
 HIP_CPU_REAL(sinpi, HIP_CPU_X, hip_cpu::sine_of_turns(x, 0))
 HIP_CPU_REAL(cospi, HIP_CPU_X, hip_cpu::sine_of_turns(x, 1))
 HIP_CPU_REAL(normcdf, HIP_CPU_X, erfc(-x* M_SQRT1_2) / 2)
+HIP_CPU_REAL(normcdfinv, HIP_CPU_X, -M_SQRT2* hip_cpu::inverse_erfc(2 * x))
+HIP_CPU_REAL(erfinv, HIP_CPU_X, hip_cpu::inverse_erf(x))
+HIP_CPU_REAL(erfcinv, HIP_CPU_X, hip_cpu::inverse_erfc(x))
 HIP_CPU_REAL(rhypot, HIP_CPU_XY, 1 / hypot(x, y))
 HIP_CPU_REAL(norm3d, HIP_CPU_XYZ, hypot(double(x), double(y), double(z)))
 HIP_CPU_REAL(rnorm3d, HIP_CPU_XYZ, 1 / hypot(double(x), double(y), double(z)))
