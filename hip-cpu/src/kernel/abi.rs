@@ -111,6 +111,8 @@ pub type Run = unsafe extern "C" fn(*mut Block);
 pub struct Parameter {
     pub offset: usize,
     pub size: usize,
+    pub is_pointer: bool,
+    pub may_hold_pointers: bool,
 }
 
 #[repr(C)]

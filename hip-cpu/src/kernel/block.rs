@@ -214,7 +214,7 @@ impl Worker {
     fn park(&mut self, thread: u32, wave: usize, lane: usize) -> Outcome {
         // SAFETY: as in `block`.
         let pause = unsafe { &(*self.block).pauses[lane] };
-        let (first, barrier) = self.barrier.get_or_insert_with(|| (thread, *pause));
+        let (first, barrier) = self.barrier.get_or_insert((thread, *pause));
         if barrier.line != pause.line {
             let other = self.thread_indices[*first as usize];
             let cause = format!("thread {other} waits at {}", site(barrier));

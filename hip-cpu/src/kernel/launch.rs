@@ -62,7 +62,7 @@ impl Launch {
             Arguments::Pointers(pointers) => {
                 Status::INVALID_VALUE.unless(len == 0 || !pointers.is_null())?;
                 let mut packed = vec![0; len];
-                for (index, &Parameter { offset, size }) in parameters.iter().enumerate() {
+                for (index, &Parameter { offset, size, .. }) in parameters.iter().enumerate() {
                     // SAFETY: the caller gives one pointer for each parameter.
                     let value = unsafe { *pointers.add(index) };
                     Status::INVALID_VALUE.unless(!value.is_null())?;
@@ -92,23 +92,39 @@ impl Launch {
                 "its module was unloaded before it ran",
             );
         }
-        // The padding in a struct can look like a pointer, so only whole arguments are refused.
-        let parameters = self.kernel.parameters().iter();
-        let arguments = parameters.map(|it| &self.arguments[it.offset..][..it.size]);
-        if let Some(foreign) = arguments.filter_map(pointee).find(|it| !self.can_reach(it)) {
+        let pointees = self.pointees();
+        if let Some(foreign) = pointees.iter().find(|it| !self.can_reach(it)) {
             let message = format!("on device {} without peer access to {foreign}", self.device);
             return self.raise(Status::ILLEGAL_ADDRESS, message);
         }
         grid::run(self);
         flush_printf();
-        for allocation in self
-            .arguments
-            .chunks(size_of::<usize>())
-            .filter_map(pointee)
+        self.check_margins(&pointees, "wrote");
+        // A struct cannot be searched for pointers, because its padding has no value.
+        if self
+            .kernel
+            .parameters()
+            .iter()
+            .any(|it| it.may_hold_pointers)
         {
+            self.check_margins(&memory::newest(), "it, or code before its end, wrote");
+        }
+    }
+
+    /// The allocations that the kernel's pointer arguments point to.
+    fn pointees(&self) -> Vec<Arc<Allocation>> {
+        let pointers = self.kernel.parameters().iter().filter(|it| it.is_pointer);
+        let pointers = pointers.filter_map(|it| self.arguments[it.offset..].first_chunk());
+        pointers
+            .filter_map(|&bytes| memory::find(usize::from_ne_bytes(bytes)))
+            .collect()
+    }
+
+    fn check_margins(&self, allocations: &[Arc<Allocation>], charge: &str) {
+        for allocation in allocations {
             if let Some(address) = allocation.damage() {
                 let place = allocation.locate(address);
-                self.raise(Status::ILLEGAL_ADDRESS, format_args!("wrote {place}"));
+                self.raise(Status::ILLEGAL_ADDRESS, format_args!("{charge} {place}"));
             }
         }
     }
@@ -128,11 +144,6 @@ impl Launch {
             format_args!("kernel {}: {message}", self.kernel.name()),
         );
     }
-}
-
-/// The allocation that `bytes` point to, if they are a pointer.
-fn pointee(bytes: &[u8]) -> Option<Arc<Allocation>> {
-    memory::find(usize::from_ne_bytes(bytes.try_into().ok()?))
 }
 
 /// Kernels print through the C library, whose buffer Rust's output would overtake.

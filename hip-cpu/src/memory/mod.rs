@@ -29,6 +29,10 @@ static USED: Mutex<BTreeMap<Option<usize>, usize>> = Mutex::new(BTreeMap::new())
 /// The extents of freed allocations, oldest first, and their total size.
 static QUARANTINE: Mutex<(VecDeque<Range<usize>>, usize)> = Mutex::new((VecDeque::new(), 0));
 
+/// The latest allocations that are not freed.
+static NEWEST: Mutex<VecDeque<Arc<Allocation>>> = Mutex::new(VecDeque::new());
+const NEWEST_COUNT: usize = 16;
+
 /// `(device, peer)` for each device whose kernels may use a peer's memory.
 pub static PEERS: Mutex<BTreeSet<(usize, usize)>> = Mutex::new(BTreeSet::new());
 
@@ -61,7 +65,10 @@ pub fn allocate(kind: Kind, device: usize, len: usize) -> Result<usize> {
         Status::OUT_OF_MEMORY
     })?;
     let address = mapping.data.start;
-    insert(Allocation::mapped(kind, device, mapping));
+    let allocation = insert(Allocation::mapped(kind, device, mapping));
+    let mut newest = NEWEST.lock();
+    newest.truncate(NEWEST_COUNT - 1);
+    newest.push_front(allocation);
     Ok(address)
 }
 
@@ -69,9 +76,12 @@ fn refund(account: Option<usize>, len: usize) {
     USED.lock().entry(account).and_modify(|used| *used -= len);
 }
 
-fn insert(allocation: Allocation) {
-    let start = allocation.extent().start;
-    ALLOCATIONS.write().insert(start, Arc::new(allocation));
+fn insert(allocation: Allocation) -> Arc<Allocation> {
+    let allocation = Arc::new(allocation);
+    ALLOCATIONS
+        .write()
+        .insert(allocation.extent().start, allocation.clone());
+    allocation
 }
 
 /// The caller has waited for the work that may use the allocation.
@@ -91,6 +101,8 @@ pub fn free(allocation: &Allocation) -> Result {
         account(allocation.kind, allocation.device),
         allocation.data.len(),
     );
+
+    NEWEST.lock().retain(|it| it.data != allocation.data);
 
     let (extents, bytes) = &mut *QUARANTINE.lock();
     while extents.len() >= QUARANTINE_COUNT || *bytes > QUARANTINE_BYTES {
@@ -123,6 +135,10 @@ pub fn find(address: usize) -> Option<Arc<Allocation>> {
         .extent()
         .contains(&address)
         .then(|| allocation.clone())
+}
+
+pub fn newest() -> Vec<Arc<Allocation>> {
+    NEWEST.lock().iter().cloned().collect()
 }
 
 pub fn live_allocations() -> Vec<Arc<Allocation>> {

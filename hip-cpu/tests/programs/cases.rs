@@ -74,7 +74,7 @@ const FAULTS: &[Case] = &[
     case("copy_just_past_the_end").says("hip-cpu: kernel copy_one: wrote out of bounds, at offset 4* of 4 bytes *"),
     case("write_before_the_start").says("hip-cpu: kernel poke: wrote out of bounds, at offset -4 of 400 bytes *"),
     case("write_far_past_the_end").says("hip-cpu: kernel poke, block (1, 0, 0), thread (2, 3, 0): out of bounds, at offset 20000 *"),
-    case("write_through_a_struct").says("hip-cpu: kernel poke_end: wrote out of bounds, at offset 4 of 4 bytes *"),
+    case("write_through_a_struct").says("hip-cpu: kernel poke_end: it, or code before its end, wrote out of bounds, at offset 4 of 4 bytes *"),
     case("write_from_the_host").says("hip-cpu: earlier code wrote out of bounds, at offset 4 of 4 bytes *"),
     case("use_after_free").says("hip-cpu: kernel poke, block (1, 0, 0), thread (2, 3, 0): use after free, at offset 8 of 400 bytes *"),
     case("replay_after_free").says("hip-cpu: queued copy or fill: use after free, at offset 0 of 4 bytes *"),

@@ -51,6 +51,7 @@ struct Block {
 
 struct Parameter {
   size_t offset, size;
+  bool is_pointer, may_hold_pointers;
 };
 
 struct KernelRecord {

@@ -53,7 +53,9 @@ struct Layout {
   constexpr Layout() {
     [[maybe_unused]] size_t index = 0, end = 0;
     ((end = (end + alignof(Types) - 1) / alignof(Types) * alignof(Types),
-      parameters[index++] = {end, sizeof(Types)}, end += sizeof(Types)),
+      parameters[index++] = {end, sizeof(Types), std::is_pointer_v<Types>,
+                             !std::is_scalar_v<Types> && alignof(Types) >= alignof(void*)},
+      end += sizeof(Types)),
      ...);
   }
 };
