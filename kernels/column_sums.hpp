@@ -62,7 +62,7 @@ struct LongColumns {
 // so each place in its packs stays in one column. Places outside the strip or between rows are
 // summed like the rest, and dropped.
 template <class T>
-__device__ inline void sum_strip(Total<T>* table, const T* top, const Run& run,
+__device__ inline void sum_strip(Total<T>* table, const T* top, const Run<T>& run,
                                  const LongColumns& plan, size_t left, unsigned piece) {
   const unsigned y = threadIdx.x / plan.lanes;
   if (y >= plan.height) return;
@@ -77,8 +77,8 @@ __device__ inline void sum_strip(Total<T>* table, const T* top, const Run& run,
     // The pack that holds the head has index -1, which as a size_t is past the end.
     ptrdiff_t first = (past_head + place) / ptrdiff_t(kPack<T>) + piece * step * kBatch;
 #pragma unroll 1
-    for (; first < ptrdiff_t(run.packs); first += plan.pieces * step * kBatch) {
-      const Batch batch = load_batch(packs, size_t(first), step, run.packs);
+    for (; first < ptrdiff_t(run.packs()); first += plan.pieces * step * kBatch) {
+      const Batch batch = load_batch(packs, size_t(first), step, run.packs());
       add_columns(totals, reinterpret<Pack<Pack<T>, kBatch>>(batch));
     }
   }
@@ -90,13 +90,13 @@ __device__ inline void sum_strip(Total<T>* table, const T* top, const Run& run,
 
 // Adds a column's share of the matrix's edges, which lie in no whole pack.
 template <class T>
-__device__ inline void add_edges(Total<T>& total, const T* top, const Run& run,
+__device__ inline void add_edges(Total<T>& total, const T* top, const Run<T>& run,
                                  const LongColumns& plan, size_t column) {
 #pragma unroll 1
   for (size_t at = column; at < run.head; at += plan.pitch) total += total_of<T, 1>({top[at]});
   const ptrdiff_t bottom = (plan.rows - 1) * plan.pitch + column;
 #pragma unroll 1
-  for (ptrdiff_t at = bottom; at >= ptrdiff_t(run.tail_start); at -= plan.pitch) {
+  for (ptrdiff_t at = bottom; at >= ptrdiff_t(run.tail_start()); at -= plan.pitch) {
     total += total_of<T, 1>({top[at]});
   }
 }
@@ -110,7 +110,8 @@ __global__ void __launch_bounds__(kBlock, kTuning.long_column_blocks)
   const unsigned strip = block_index() % plan.strips, piece = block_index() / plan.strips;
   if (piece >= plan.pieces) return;
   const T* top = in_place ? in_place : x;
-  const Run run(top, (plan.rows - 1) * plan.pitch + plan.cols);
+  Run<T> run(top, (plan.rows - 1) * plan.pitch + plan.cols);
+  run.head = uniform(run.head);
   const size_t left = size_t(strip) * plan.strip_width;
   const unsigned width = plan.fold > 1 ? plan.pitch : plan.strip_width;
 

@@ -10,14 +10,14 @@ namespace hip_kernels {
 template <unsigned N, class T, class One, class Many>
 __device__ inline void generate(T* out, size_t n, One one, Many pack) {
   constexpr unsigned kCacheLine = 128;
-  const Run run(out, n, kCacheLine);
+  const Run<T> run(out, n, kCacheLine);
   const size_t first = size_t(block_index()) * (N * kBlock) + threadIdx.x;
 #pragma unroll
   for (unsigned k = 0; k < N; k++) {
     const size_t i = run.head + (first + k * kBlock) * kPack<T>;
-    if (i < run.tail_start) store(reinterpret_cast<Bits*>(out + i), reinterpret<Bits>(pack(i)));
+    if (i < run.tail_start()) store(reinterpret_cast<Bits*>(out + i), reinterpret<Bits>(pack(i)));
   }
-  if (first < run.edges) out[run.edge(first)] = one(run.edge(first));
+  if (first < run.edges()) out[run.edge(first)] = one(run.edge(first));
 }
 
 }  // namespace hip_kernels

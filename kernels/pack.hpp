@@ -28,11 +28,14 @@ using Batch = Pack<Bits, kBatch>;
 template <Bits (*Load)(const Bits*) = load_once, class Index>
 __device__ inline Batch load_batch(const Bits* packs, Index first, Index step, Index end) {
   Batch batch;
+  first = opaque(first);
 #pragma unroll
   for (unsigned i = 0; i < kBatch; i++) {
     const Index index = first + i * step;
     batch.at[i] = index < end ? Load(packs + index) : Bits{};
   }
+#pragma unroll
+  for (Bits& bits : batch.at) bits = opaque(bits);
   return batch;
 }
 
@@ -53,21 +56,19 @@ __device__ inline unsigned to_boundary(const T* p, unsigned bytes = sizeof(Bits)
 
 // Consecutive elements, cut into a head, whole aligned packs, and a tail. The head and the tail
 // are its edges. They are read one by one, so that nothing outside the run is touched.
+template <class T>
 struct Run {
   unsigned head;
-  size_t packs;
-  size_t tail_start;
-  unsigned edges;
+  size_t length;
 
-  template <class T>
   __device__ Run(const T* start, size_t length, unsigned alignment = sizeof(Bits))
-      : head(smaller<size_t>(to_boundary(start, alignment), length)),
-        packs((length - head) / kPack<T>),
-        tail_start(head + packs * kPack<T>),
-        edges(head + (length - head) % kPack<T>) {}
+      : head(smaller<size_t>(to_boundary(start, alignment), length)), length(length) {}
 
+  __device__ size_t packs() const { return (length - head) / kPack<T>; }
+  __device__ size_t tail_start() const { return head + packs() * kPack<T>; }
+  __device__ unsigned edges() const { return head + (length - head) % kPack<T>; }
   // The index in the run of an edge.
-  __device__ size_t edge(unsigned i) const { return i < head ? i : tail_start + (i - head); }
+  __device__ size_t edge(unsigned i) const { return i < head ? i : tail_start() + (i - head); }
 };
 
 }  // namespace hip_kernels

@@ -65,9 +65,8 @@ __device__ inline bool arrives_last(unsigned* ticket, unsigned blocks) {
   return true;
 }
 
-// Loads that a thread issues at once when it gathers other blocks' totals.
 template <class A>
-constexpr unsigned kGather = 64 / sizeof(A);
+constexpr unsigned kGather = kTuning.gather_bytes / sizeof(A);
 
 // Adds up `members` rows of `width` totals, `stride` apart in global memory, into the first row
 // of `table`. The block's threads stand `height` rows high.

@@ -29,10 +29,10 @@ __device__ inline unsigned first_column(unsigned pitch) {
 // Copies a run to a tile of kBatch packs a thread, with its alignment kept. Returns the copy.
 template <class T>
 __device__ inline const T* copy_to_tile(Bits* tile, const T* start, unsigned length, bool once) {
-  const Run run(start, length);
+  const Run<T> run(start, length);
   const Bits* packs = reinterpret_cast<const Bits*>(start + run.head);
-  const unsigned thread = threadIdx.x, end = run.packs, edge = run.edge(thread);
-  const T edge_value = thread < run.edges ? start[edge] : T{};
+  const unsigned thread = threadIdx.x, end = run.packs(), edge = run.edge(thread);
+  const T edge_value = thread < run.edges() ? start[edge] : T{};
   const Batch batch = once ? load_batch<load_once>(packs, thread, kBlock, end)
                            : load_batch<load>(packs, thread, kBlock, end);
   if (run.head > 0) tile++;
@@ -41,7 +41,7 @@ __device__ inline const T* copy_to_tile(Bits* tile, const T* start, unsigned len
     if (thread + i * kBlock < end) tile[thread + i * kBlock] = batch.at[i];
   }
   T* copy = reinterpret_cast<T*>(tile) - run.head;
-  if (thread < run.edges) copy[edge] = edge_value;
+  if (thread < run.edges()) copy[edge] = edge_value;
   __syncthreads();
   return copy;
 }
@@ -104,17 +104,17 @@ __device__ inline Total<T> share_of_row(const T* row, const LongRows& plan, unsi
                                         unsigned lane) {
   constexpr unsigned kEdges = 2 * kPack<T> / kFewestLanes, kBatches = kTuning.row_batches;
   const unsigned lanes = 1u << plan.lane_bits;
-  const Run run(row, plan.cols);
+  const Run<T> run(row, plan.cols);
   Pack<T, kEdges> edges{};
-  if (piece == 0 && lane < run.edges) {
+  if (piece == 0 && lane < run.edges()) {
 #pragma unroll
     for (unsigned i = 0; i < kEdges; i++) {
-      if (lane + i * lanes < run.edges) edges.at[i] = row[run.edge(lane + i * lanes)];
+      if (lane + i * lanes < run.edges()) edges.at[i] = row[run.edge(lane + i * lanes)];
     }
   }
-  const size_t skipped = smaller(size_t(piece) * plan.piece_packs, run.packs);
+  const size_t skipped = smaller(size_t(piece) * plan.piece_packs, run.packs());
   const Bits* packs = reinterpret_cast<const Bits*>(row + run.head) + skipped;
-  const unsigned end = smaller<size_t>(plan.piece_packs, run.packs - skipped);
+  const unsigned end = smaller<size_t>(plan.piece_packs, run.packs() - skipped);
   Total<T> total{};
 #pragma unroll 1
   for (unsigned first = lane; first < end; first += kBatches * kBatch * lanes) {

@@ -8,20 +8,21 @@
 
 namespace hip_kernels {
 
-// These change speed and never a result.
 struct Tuning {
   // Batches that a thread of `sum_long_rows` loads before it adds any.
   unsigned row_batches;
+  // Bytes that a thread loads at once when it gathers other blocks' totals.
+  unsigned gather_bytes;
   // Blocks that must fit on a compute unit, which sets a kernel's budget of registers. Left to
   // aim for more blocks, a compiler saves registers by issuing loads one at a time.
   unsigned long_row_blocks, long_column_blocks, short_blocks;
 };
 
 #if defined(__HIP_PLATFORM_NVIDIA__)
-constexpr Tuning kTuning{3, 3, 4, 5};
+constexpr Tuning kTuning{3, 64, 3, 4, 5};
 #else
 // gfx906 is half occupied at five blocks, which leaves a thread 48 registers.
-constexpr Tuning kTuning{1, 5, 5, 5};
+constexpr Tuning kTuning{1, 32, 5, 5, 5};
 #endif
 
 // `Bits` is sixteen bytes, the widest access that one instruction makes.
@@ -46,6 +47,25 @@ __device__ inline Bits load(const Bits* from) { return *from; }
 __device__ inline void store(Bits* to, Bits bits) { *to = bits; }
 __device__ inline void fence() { __threadfence(); }
 __device__ inline void converge() {}
+#endif
+
+// Two hints for AMD's compiler, which return their argument.
+// `opaque` hides where a value came from. Without it a loop keeps an address for each of its
+// loads in registers, and waits for each load in turn to take its 16-bit elements apart.
+// `uniform` moves a value that is the same in the whole block to a scalar register.
+#if defined(__HIP_PLATFORM_AMD__) && defined(__HIP_DEVICE_COMPILE__)
+template <class T>
+__device__ inline T opaque(T value) {
+  asm volatile("" : "+v"(value));
+  return value;
+}
+__device__ inline unsigned uniform(unsigned value) { return __builtin_amdgcn_readfirstlane(value); }
+#else
+template <class T>
+__device__ inline T opaque(T value) {
+  return value;
+}
+__device__ inline unsigned uniform(unsigned value) { return value; }
 #endif
 
 }  // namespace hip_kernels

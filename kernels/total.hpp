@@ -49,15 +49,19 @@ __device__ inline float pairwise(const T* x, float scale) {
 }
 
 // A few floats are added as floats and widened once, which spares cards with slow doubles.
-// If that may have overflowed, which halves cannot, they are added again scaled down.
+// Scaled down, they cannot overflow. Halves never need that, bfloats lose no digit by it, and
+// floats, whose subnormals would, are scaled only after an overflow.
 template <class T, unsigned N>
 __device__ inline Total<T> total_of(const Pack<T, N>& x) {
   if constexpr (std::is_same<Promoted<T>, float>::value) {
     static_assert(N <= 32, "the error bound allows few float additions in a chain");
     constexpr float kScale = 64;
-    const float sum = pairwise<N>(x.at, 1);
-    const bool sound = N == 1 || std::is_same<T, __half>::value || __builtin_isfinite(sum);
-    return __builtin_expect(sound, true) ? sum : double(pairwise<N>(x.at, 1 / kScale)) * kScale;
+    if constexpr (!std::is_same<T, hip_bfloat16>::value) {
+      const float sum = pairwise<N>(x.at, 1);
+      if (N == 1 || std::is_same<T, __half>::value) return sum;
+      if (__builtin_expect(__builtin_isfinite(sum), true)) return sum;
+    }
+    return double(pairwise<N>(x.at, 1 / kScale)) * kScale;
   } else {
     Total<T> total = widen(x.at[0]);
 #pragma unroll

@@ -1,8 +1,8 @@
 //! The size of a device.
 
-use hip_rt::Stream;
+use hip_rt::{PLATFORM, Stream};
 
-use crate::grid::BLOCK;
+use crate::grid::{BATCH, BLOCK};
 use crate::layout::Layout;
 
 /// All that the choice of a kernel takes from a device's properties.
@@ -13,6 +13,8 @@ pub struct Card {
     pub cache: usize,
     /// The blocks of a sum kernel that run at once on a unit.
     pub blocks_per_unit: usize,
+    /// The packs that a thread takes of a long row.
+    pub lane_packs: usize,
 }
 
 impl Card {
@@ -27,6 +29,9 @@ impl Card {
             units: properties.compute_units.max(1),
             cache: properties.l2_cache,
             blocks_per_unit: by_threads.min(by_shared).max(1),
+            // On a card, blocks that read so little end in the order in which they start, which
+            // keeps its reads close together. A CPU switches threads at each shuffle.
+            lane_packs: if PLATFORM == "cpu" { 64 } else { 3 } * BATCH,
         }
     }
 

@@ -11,9 +11,6 @@ use crate::scratch::Scratch;
 use crate::terms::Terms;
 use crate::{Summable, sums};
 
-/// The packs that a thread of the long kernel takes. Blocks that read no more than this end in the
-/// order in which they start, which keeps the device's reads close together.
-const LANE_PACKS: usize = 3 * BATCH;
 /// The most elements that a thread of the short kernel adds for one sum.
 const ALONE: usize = 160;
 
@@ -111,14 +108,14 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
         rows, cols, pitch, ..
     } = layout;
     let packs = cols / layout.pack();
-    let mut lanes = (packs.div_ceil(LANE_PACKS).next_power_of_two())
+    let mut lanes = (packs.div_ceil(card.lane_packs).next_power_of_two())
         .clamp(kernels::FEWEST_LANES as usize, BLOCK);
     while lanes < BLOCK && packs > lanes * BATCH && rows * lanes < card.units * BLOCK / 2 {
         lanes *= 2;
     }
     // Joining pieces costs about as much as this many rounds of loads.
     let joining = if card.caches(layout) { 5 } else { 2 };
-    let rounds = packs.div_ceil(BLOCK * LANE_PACKS);
+    let rounds = packs.div_ceil(BLOCK * card.lane_packs);
     let pieces = if rounds > joining { rounds } else { 1 };
     LongRows {
         rows,

@@ -66,6 +66,7 @@ fn any_card(rng: &mut Rng) -> Card {
         units: [1, 3, 60, 132][rng.usize(..4)],
         cache: [0, 50 << 20][rng.usize(..2)],
         blocks_per_unit: rng.usize(1..=5),
+        lane_packs: [12, 12, 256][rng.usize(..3)],
     }
 }
 
@@ -162,7 +163,7 @@ fn plans_fit_their_kernels_up_to_a_terabyte() {
             }
             rows::Plan::Long(plan) => {
                 plan.pieces as usize * plan.piece_packs as usize >= cols / pack
-                    && plan.piece_packs as usize <= (100 * BATCH) << plan.lane_bits
+                    && plan.piece_packs as usize <= (512 * BATCH) << plan.lane_bits
                     && (plan.pieces == 1 || 1 << plan.lane_bits == BLOCK)
             }
         };

@@ -138,10 +138,10 @@ fn sums_on_another_stream_are_an_error() -> Result<()> {
     Ok(())
 }
 
-/// These shapes are summed in pieces, so they need scratch memory of their own.
+/// Sums in pieces need scratch memory, which the two sides and the replays must not share.
 #[test]
 fn sums_in_pieces_overlap_and_replay() -> Result<()> {
-    const N: usize = 100_000;
+    const N: usize = 1_500_000;
     let stream = stream()?;
     let mut x = stream.zeros::<f32>(2 * N)?;
     let (mut across, mut down) = (stream.zeros(2)?, stream.zeros(2)?);
