@@ -1,4 +1,4 @@
-use crate::run::{example, succeeds};
+use crate::run::{closed_pipe, example, succeeds};
 
 #[test]
 fn each_of_the_90_threads_prints_its_line() {
@@ -13,4 +13,9 @@ fn each_of_the_90_threads_prints_its_line() {
         )
     });
     assert_eq!(lines, Vec::from_iter(expected));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    succeeds(example("hello_grid").stdout(closed_pipe()));
 }

@@ -1,12 +1,12 @@
 //! `rowsum` on its own random matrix.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 
 use crate::npy::{self, Files};
-use crate::run::{example, fails, json, succeeds};
+use crate::run::{closed_pipe, example, fails, json, succeeds};
 
 fn rowsum(rows: usize, cols: usize) -> Command {
     let mut command = example("rowsum");
@@ -115,11 +115,7 @@ fn progress_lines_go_to_standard_error() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    // Both ends are closed before the example starts: `true` has exited.
-    let mut reader = Command::new("true").stdin(Stdio::piped()).spawn().unwrap();
-    let closed = reader.stdin.take().unwrap();
-    reader.wait().unwrap();
-    succeeds(rowsum(5, 5).stdout(closed));
+    succeeds(rowsum(5, 5).stdout(closed_pipe()));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Starts an example and reads how it ended.
 
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -56,4 +56,12 @@ pub fn fails(command: &mut Command, cause: &str) -> String {
         "{command:?}: no {cause:?} in\n{stderr}"
     );
     String::from_utf8(stdout).unwrap()
+}
+
+/// A pipe that nothing reads: `true` has exited before the example starts.
+pub fn closed_pipe() -> Stdio {
+    let mut reader = Command::new("true").stdin(Stdio::piped()).spawn().unwrap();
+    let closed = reader.stdin.take().unwrap();
+    reader.wait().unwrap();
+    closed.into()
 }

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::run::{example, fails, json};
+use crate::run::{closed_pipe, example, fails, json, succeeds};
 
 const TESTS: [&str; 5] = ["registers", "pressure", "l1", "shared", "memory"];
 
@@ -66,4 +66,9 @@ fn a_time_that_is_none_is_refused() {
     for seconds in ["soon", "nan", "inf"] {
         fails(&mut stress(seconds), "--seconds");
     }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    succeeds(stress("0").stdout(closed_pipe()));
 }

@@ -1,4 +1,4 @@
-use crate::run::{example, succeeds};
+use crate::run::{closed_pipe, example, succeeds};
 
 #[test]
 fn both_copies_are_checked_and_the_overrun_is_shown() {
@@ -12,4 +12,9 @@ fn both_copies_are_checked_and_the_overrun_is_shown() {
         overrun.contains("refused") && overrun.contains("1000005"),
         "{overrun}"
     );
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    succeeds(example("symbols").stdout(closed_pipe()));
 }
