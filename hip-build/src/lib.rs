@@ -20,6 +20,7 @@ pub mod cpu;
 mod cards;
 mod compiler;
 mod error;
+#[cfg(feature = "kernels")]
 mod kernels;
 mod options;
 mod platform;
@@ -31,6 +32,7 @@ mod util;
 pub use cards::{amd_cards, nvidia_cards};
 pub use compiler::{Compiler, docs_only, link};
 pub use error::{Error, Result};
+#[cfg(feature = "kernels")]
 pub use kernels::Kernels;
 pub use options::Options;
 pub use platform::Platform;
