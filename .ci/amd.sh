@@ -5,10 +5,10 @@ source "$(dirname "$0")/tools.sh"
 need_hip_5_2
 need_hip_5_7
 export HIP_PLATFORM=amd
+rowsum=$target/debug/examples/rowsum
 
 # check [WRAPPER...]
 check() {
-    local rowsum=$target/debug/examples/rowsum
     "$@" "$(command -v cargo)" build -q --offline --workspace --all-targets
     same "$(targets_in "$rowsum")" "$GPU_TARGETS" "the targets in rowsum"
     fails_with 'no device.*--gres' "$@" "$rowsum"
@@ -30,6 +30,9 @@ sources() { git ls-files -z --cached --others --exclude-standard | xargs -0 sha2
 
 cargo fetch -q
 before=$(sources)
+step "HIP 5.2, with no target set"
+quietly cargo build --workspace --example rowsum
+[[ $(targets_in "$rowsum") == *gfx906,gfx908,gfx90a* ]] || fail "only $(targets_in "$rowsum") by default"
 step "HIP 5.2"
 GPU_TARGETS=gfx906,gfx90a check
 step "HIP 5.7"
