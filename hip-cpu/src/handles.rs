@@ -35,8 +35,13 @@ impl<T> Handles<T> {
     }
 
     pub fn insert(&self, object: impl Into<Arc<T>>) -> Handle {
+        self.insert_with(|_| object.into())
+    }
+
+    /// For an object that holds its own handle.
+    pub fn insert_with(&self, make: impl FnOnce(Handle) -> Arc<T>) -> Handle {
         let handle = new_handle();
-        self.objects.write().insert(handle, object.into());
+        self.objects.write().insert(handle, make(handle));
         handle
     }
 
@@ -48,6 +53,10 @@ impl<T> Handles<T> {
     pub fn remove(&self, handle: Handle) -> Result<Arc<T>> {
         let object = self.objects.write().remove(&handle);
         object.ok_or_else(|| self.refuse(handle, "double free"))
+    }
+
+    pub fn contains(&self, handle: Handle) -> bool {
+        self.objects.read().contains_key(&handle)
     }
 
     pub fn len(&self) -> usize {

@@ -14,7 +14,7 @@ fn create(stream: Out<Handle>, flags: u32, priority: i32) -> Result {
     Status::INVALID_VALUE.unless(flags & !NON_BLOCKING == 0)?;
     let priority = priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY);
     give(stream, || {
-        Ok(STREAMS.insert(Stream::new(flags != NON_BLOCKING, priority)))
+        Ok(Stream::create(flags != NON_BLOCKING, priority))
     })
 }
 

@@ -2,6 +2,7 @@ use super::capture::{self, Point};
 use super::scheduler::{self, Marker};
 use super::{Stream, Task};
 use crate::call::DEVICE;
+use crate::fault::report;
 use crate::handles::Handles;
 use crate::status::{Result, Status};
 use parking_lot::Mutex;
@@ -19,7 +20,7 @@ pub struct Event {
 #[derive(Clone)]
 enum Record {
     Never,
-    Queued(Marker, Arc<OnceLock<Instant>>),
+    Queued(Stream, Marker, Arc<OnceLock<Instant>>),
     Captured(Point),
 }
 
@@ -36,16 +37,28 @@ impl Event {
         self.latest.lock().clone()
     }
 
+    /// The latest record, for a call in which ROCm 5.7 and later read the stream that it was on.
+    fn latest_with_stream(&self) -> Result<Record> {
+        match self.latest() {
+            Record::Queued(stream, ..) if stream.is_destroyed() => {
+                report(format_args!(
+                    "use after free of stream {:#x} by its event",
+                    stream.id
+                ));
+                Err(Status::DESTROYED)
+            }
+            record => Ok(record),
+        }
+    }
+
     pub fn record(&self, stream: Stream) -> Result {
         Status::INVALID_HANDLE.unless(stream.device == self.device)?;
         let record = match capture::point(stream)? {
             Some(point) => Record::Captured(point),
             None => {
                 let time = Arc::new(OnceLock::new());
-                Record::Queued(
-                    scheduler::submit(stream, Task::Stamp(time.clone()), None),
-                    time,
-                )
+                let marker = scheduler::submit(stream, Task::Stamp(time.clone()), None);
+                Record::Queued(stream, marker, time)
             }
         };
         *self.latest.lock() = record;
@@ -54,10 +67,10 @@ impl Event {
 
     /// Makes the stream's later work wait for the event.
     pub fn hold_up(&self, stream: Stream) -> Result {
-        match self.latest() {
+        match self.latest_with_stream()? {
             Record::Never => Ok(()),
             Record::Captured(point) => capture::join(stream, &point),
-            Record::Queued(marker, _) => {
+            Record::Queued(_, marker, _) => {
                 capture::forbid(stream, Status::CAPTURE_ISOLATION)?;
                 scheduler::submit(stream, Task::Wait, Some(marker));
                 Ok(())
@@ -67,16 +80,16 @@ impl Event {
 
     /// What synchronising with the event waits for.
     pub fn pending(&self) -> Result<Vec<Marker>> {
-        match self.latest() {
+        match self.latest_with_stream()? {
             Record::Never => Ok(Vec::new()),
-            Record::Queued(marker, _) => Ok(vec![marker]),
+            Record::Queued(_, marker, _) => Ok(vec![marker]),
             Record::Captured(_) => Err(Status::CAPTURED_EVENT),
         }
     }
 
     pub fn milliseconds_until(&self, stop: &Self) -> Result<f32> {
         Status::INVALID_HANDLE.unless(self.timed && stop.timed && self.device == stop.device)?;
-        let (Record::Queued(first, start), Record::Queued(second, stop)) =
+        let (Record::Queued(_, first, start), Record::Queued(_, second, stop)) =
             (self.latest(), stop.latest())
         else {
             return Err(Status::INVALID_HANDLE);

@@ -1,14 +1,14 @@
 use super::scheduler::{self, Marker};
 use super::{Task, capture};
 use crate::call::DEVICE;
-use crate::handles::{Handle, Handles, new_handle};
+use crate::handles::{Handle, Handles};
 use crate::status::{Result, Status};
 
 pub static STREAMS: Handles<Stream> = Handles::new("stream", Status::DESTROYED);
 
 #[derive(Clone, Copy)]
 pub struct Stream {
-    /// A null stream's is its device's number.
+    /// Its handle, or for a null stream its device's number.
     pub id: Handle,
     pub device: usize,
     pub priority: i32,
@@ -17,13 +17,17 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(blocking: bool, priority: i32) -> Self {
-        Self {
-            id: new_handle(),
-            device: DEVICE.get(),
-            priority,
-            blocking,
-        }
+    pub fn create(blocking: bool, priority: i32) -> Handle {
+        let device = DEVICE.get();
+        STREAMS.insert_with(|id| {
+            Self {
+                id,
+                device,
+                priority,
+                blocking,
+            }
+            .into()
+        })
     }
 
     pub fn null() -> Self {
@@ -45,6 +49,10 @@ impl Stream {
 
     pub fn is_null(&self) -> bool {
         self.id == self.device
+    }
+
+    pub fn is_destroyed(&self) -> bool {
+        !self.is_null() && !STREAMS.contains(self.id)
     }
 
     /// Whether this stream's work waits for `other`'s without being told to.

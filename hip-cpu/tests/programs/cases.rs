@@ -95,6 +95,10 @@ const FAULTS: &[Case] = &[
     case("trap").says("hip-cpu: kernel trapping, block (0, 0, 0), thread (0, 0, 0): trap or illegal instruction"),
     case("host_assertion").says("*faults.cpp:*Assertion `hipMalloc(nullptr, 1) == hipSuccess' failed.").dies_of(libc::SIGABRT),
     case("host_fault").dies_of(libc::SIGSEGV),
+    case("event_of_a_destroyed_stream").says(
+        "hip-cpu: use after free of stream 0x* by its event\n\
+         hip-cpu: use after free of stream 0x* by its event",
+    ),
     case("double_frees").says(
         "hip-cpu: double free of 4 bytes of device memory *\n\
          hip-cpu: copy or fill: use after free, *\n\

@@ -187,3 +187,15 @@ CASE(double_frees) {
   OK(hipEventDestroy(event));
   CHECK(hipEventDestroy(event) == hipErrorInvalidHandle);
 }
+
+CASE(event_of_a_destroyed_stream) {
+  hipStream_t stream = new_stream();
+  hipEvent_t event = new_event();
+  OK(hipEventRecord(event, stream));
+  OK(hipEventSynchronize(event));
+  OK(hipStreamDestroy(stream));
+  CHECK(hipEventSynchronize(event) == hipErrorContextIsDestroyed);
+  CHECK(hipStreamWaitEvent(0, event) == hipErrorContextIsDestroyed);
+  OK(hipEventRecord(event));
+  OK(hipEventSynchronize(event));
+}
