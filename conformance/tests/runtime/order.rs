@@ -104,7 +104,7 @@ fn futures_outlive_their_stream_and_can_be_dropped() -> Result<()> {
     let stream = stream()?;
     dawdle(&stream)?;
     drop(stream.done());
-    let (futures, end) = ([stream.done(), stream.done()], stream.record()?);
+    let (end, futures) = (stream.record()?, [stream.done(), stream.done()]);
     drop(stream);
     thread::spawn(|| futures.into_iter().rev().try_for_each(pollster::block_on))
         .join()
