@@ -42,7 +42,7 @@ __global__ void vote_after_return(unsigned n, unsigned long long* out) {
   out[threadIdx.x] = __ballot(1);
 }
 
-// The lanes leave the branch and the atomic's retry loop at different times.
+// The lanes leave the branch, and the atomic where it is a loop, at different times.
 __global__ void vote_after_divergence(float* most, unsigned long long* out) {
   if (threadIdx.x % 2 == 1) {
     const unsigned long long odd = __ballot(1);

@@ -13,9 +13,13 @@ struct atomic_as {
   using word = Word;
 };
 template <>
-struct atomic<float> : atomic_as<float, unsigned> {};
+struct atomic<float> : atomic_as<float, unsigned> {
+  using signed_word = int;
+};
 template <>
-struct atomic<double> : atomic_as<double, unsigned long long> {};
+struct atomic<double> : atomic_as<double, unsigned long long> {
+  using signed_word = long long;
+};
 template <>
 struct atomic<unsigned long> : atomic_as<unsigned long, unsigned long long> {
   using as_long = unsigned long;
@@ -35,18 +39,18 @@ __device__ __forceinline__ To bit_cast(From from) {
   return to;
 }
 
-// Stores `value` if replaces(old) holds, and returns the old value.
-template <class T, class Replaces>
-__device__ inline T replace_if(T* address, T value, Replaces replaces) {
-  unsigned lanes = __activemask();
-  word<T> seen = *(volatile word<T>*)address;
-  while (replaces(bit_cast<T>(seen))) {
-    word<T> expected = seen;
-    seen = atomicCAS((word<T>*)address, expected, bit_cast<word<T>>(value));
-    if (seen == expected) break;
-  }
-  __syncwarp(lanes);  // Such a loop leaves the wave split; see wave.h.
-  return bit_cast<T>(seen);
+// The greater or the lesser of two floats, by one integer atomic: a loop around atomicCAS would
+// split the wave (see wave.h). Against a positive value, bits order as signed integers do; against
+// a negative one, in reverse as unsigned integers. A NaN value changes nothing.
+template <class T, class Signed = typename atomic<T>::signed_word>
+__device__ inline T extreme(T* address, T value, bool greater) {
+  auto* words = (word<T>*)address;
+  word<T> bits = bit_cast<word<T>>(value);
+  if (value != value) return bit_cast<T>(atomicOr(words, word<T>(0)));
+  if (Signed(bits) < 0)
+    return bit_cast<T>(greater ? atomicMin(words, bits) : atomicMax(words, bits));
+  return bit_cast<T>(greater ? atomicMax((Signed*)words, Signed(bits))
+                             : atomicMin((Signed*)words, Signed(bits)));
 }
 
 }  // namespace hip_detail
@@ -64,6 +68,8 @@ HIP_DETAIL_ON_LONG(atomicAdd)
 HIP_DETAIL_ON_LONG(atomicAnd)
 HIP_DETAIL_ON_LONG(atomicOr)
 HIP_DETAIL_ON_LONG(atomicXor)
+HIP_DETAIL_ON_LONG(atomicMin)
+HIP_DETAIL_ON_LONG(atomicMax)
 #undef HIP_DETAIL_ON_LONG
 
 HIP_DETAIL_ATOMIC(atomicExch) {
@@ -74,13 +80,16 @@ HIP_DETAIL_ATOMIC(atomicExch) {
 HIP_DETAIL_ATOMIC(atomicSub) { return atomicAdd(address, -value); }
 HIP_DETAIL_ATOMIC(safeAtomicAdd) { return atomicAdd(address, value); }
 HIP_DETAIL_ATOMIC(unsafeAtomicAdd) { return atomicAdd(address, value); }
-HIP_DETAIL_ATOMIC(atomicMin) {
-  return hip_detail::replace_if(address, value, [value](T old) { return value < old; });
-}
-HIP_DETAIL_ATOMIC(atomicMax) {
-  return hip_detail::replace_if(address, value, [value](T old) { return value > old; });
-}
 #undef HIP_DETAIL_ATOMIC
+
+template <class T, class = typename hip_detail::atomic<T>::signed_word>
+__device__ inline T atomicMin(T* address, hip_detail::if_atomic<T> value) {
+  return hip_detail::extreme(address, value, false);
+}
+template <class T, class = typename hip_detail::atomic<T>::signed_word>
+__device__ inline T atomicMax(T* address, hip_detail::if_atomic<T> value) {
+  return hip_detail::extreme(address, value, true);
+}
 
 template <class T>
 __device__ inline T atomicCAS(T* address, hip_detail::if_atomic<T> expected,
