@@ -126,6 +126,8 @@ template <auto* Variable> constexpr bool is_hidden() {
 
 // A linker keeps one of two template instances with the same name, and says nothing, though their
 // code may differ. Each unit defines this member for its instances, so that it reports them.
-template <auto Kernel> struct kernel_of_two_units { static char put_one_in_a_namespace; };
+template <class Pointer, Pointer Kernel> struct kernel_of_two_units {
+  static char put_one_in_a_namespace;
+};
 
 }  // namespace hip_build

@@ -234,11 +234,13 @@ impl Unit {
                 format_args!("{subject} has another {difference} in C++"),
             );
         }
-        let address = format!("static_cast<{list}::kernel_pointer>({function})");
+        let pointer = format!("{list}::kernel_pointer");
+        let address = format!("static_cast<{pointer}>({function})");
         self.export(line, exported, &address);
         if function.contains('<') && self.instances.insert(function) {
-            let claim =
-                format!("hip_build::kernel_of_two_units<{address}>::put_one_in_a_namespace");
+            let claim = format!(
+                "hip_build::kernel_of_two_units<{pointer}, {address}>::put_one_in_a_namespace"
+            );
             self.add(
                 line,
                 format_args!("template <> [[maybe_unused]] char {claim} = 0;"),
