@@ -105,7 +105,11 @@ pub(crate) fn cannot_copy(from: impl fmt::Display, to: impl fmt::Display) -> Cau
 
 impl<T: Pod, const D: usize> DeviceArray<T, D> {
     /// Queues setting every element to `value`.
+    ///
+    /// This needs no kernel. A value that repeats every four bytes takes one call; others, and rows
+    /// with gaps, take a few copies more, and `hip_kernels::fill` is then faster.
     #[track_caller]
+    #[doc(alias = "memset")]
     pub fn fill(&mut self, value: T) -> Result<()> {
         let (region, pattern) = (self.region(), bytemuck::bytes_of(&value));
         Ok(self.stream().submit([region.used(Access::Write)], |lane| {

@@ -132,6 +132,7 @@ impl Kernel {
     /// # Safety
     ///
     /// As for [`Self::launch`], and `values` are those of `args`.
+    #[inline]
     unsafe fn queue(
         &self,
         stream: &Stream,
@@ -141,6 +142,7 @@ impl Kernel {
     ) -> Step {
         let device = stream.device();
         self.prepare(device, launch)?;
+        let _selected = device.select()?;
         let mut queue = stream.queue()?;
         if let (Some(capture), Entry::Module(function)) = (&mut queue.capture, &self.entry) {
             capture.keep_module(function.capturable()?);
@@ -155,7 +157,11 @@ impl Kernel {
                 }
                 // SAFETY: the caller's promise, and the launch is within the limits.
                 unsafe { self.start(launch, values.as_mut_ptr(), lane.handle.raw) }?;
-                if wait { lane.handle.finish() } else { Ok(()) }
+                if wait {
+                    lane.handle.finish_selected()
+                } else {
+                    Ok(())
+                }
             },
         )
     }
@@ -163,6 +169,7 @@ impl Kernel {
     /// # Safety
     ///
     /// As for [`Self::launch`], with the launch checked and the stream's device selected.
+    #[inline]
     unsafe fn start(
         &self,
         launch: &Launch,
@@ -194,6 +201,7 @@ impl Kernel {
     }
 
     /// Checks a launch, and opts in to the shared memory that it needs.
+    #[inline]
     fn prepare(&self, device: Device, launch: &Launch) -> Step {
         let (info, properties) = (self.info_on(device)?, device.properties());
         launch.check(properties, info)?;
@@ -211,6 +219,7 @@ impl Kernel {
         }
     }
 
+    #[inline]
     fn info_on(&self, device: Device) -> Step<&KernelInfo> {
         let cards = self
             .info

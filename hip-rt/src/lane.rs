@@ -28,6 +28,12 @@ impl Handle {
     /// the caller may give back host memory that the work used.
     pub fn finish(self) -> Step {
         let selected = self.device.select();
+        let waited = self.finish_selected();
+        selected.and(waited)
+    }
+
+    /// [`Self::finish`], for a caller that has selected the device.
+    pub fn finish_selected(self) -> Step {
         // SAFETY: the stream is alive.
         let waited = unsafe { call!(hipStreamSynchronize(self.raw)) };
         if waited.is_err() {
@@ -35,7 +41,7 @@ impl Handle {
                 thread::yield_now();
             }
         }
-        selected.and(waited)
+        waited
     }
 
     pub fn is_idle(self) -> Step<bool> {

@@ -79,7 +79,8 @@ impl Stream {
         uses: impl Uses<'a>,
         work: impl FnOnce(&Lane) -> Step<R>,
     ) -> Step<R> {
-        self.submit_to(&mut *self.queue()?, uses, work)
+        self.device()
+            .run(|| self.submit_to(&mut *self.queue()?, uses, work))
     }
 
     /// Queues work that must really run.
@@ -88,13 +89,14 @@ impl Stream {
         uses: impl Uses<'a>,
         work: impl FnOnce(&Lane) -> Step<R>,
     ) -> Step<R> {
-        self.submit_to(&mut *self.live_queue()?, uses, work)
+        self.device()
+            .run(|| self.submit_to(&mut *self.live_queue()?, uses, work))
     }
 
     /// The lane for work that the caller finishes before it returns, and so can queue and wait
     /// for without holding up the stream's other threads.
     pub(crate) fn lane_for<'a>(&self, uses: impl Uses<'a>) -> Step<Handle> {
-        self.submit_live(uses, |lane| Ok(lane.handle))
+        self.submit_to(&mut *self.live_queue()?, uses, |lane| Ok(lane.handle))
     }
 
     /// Queues work on two streams as one step.
@@ -115,6 +117,7 @@ impl Stream {
         }
     }
 
+    /// Queues work on the locked stream. The caller selects the device if `work` needs it.
     #[inline]
     pub(crate) fn submit_to<'a, R>(
         &self,
@@ -134,7 +137,6 @@ impl Stream {
             }
         }
 
-        let _selected = self.device().select()?;
         if let Some(capture) = &mut queue.capture {
             uses.into_iter().for_each(|used| capture.keep(used));
             return work(&capture.lane);

@@ -51,6 +51,13 @@ impl Chunk {
 /// A thread's two chunks, once it has needed them.
 type Pair = Option<[Chunk; 2]>;
 
+fn chunks(pair: &mut Pair, device: Device) -> Step<&[Chunk; 2]> {
+    Ok(match pair {
+        Some(chunks) => chunks,
+        None => pair.insert([Chunk::new(device)?, Chunk::new(device)?]),
+    })
+}
+
 pub(crate) struct Staging {
     enabled: AtomicBool,
     /// One for each core that the scheduler gave the process.
@@ -74,6 +81,19 @@ impl Staging {
     /// Whether a plain copy of this size should be staged. One core cannot beat the driver.
     pub fn suits(&self, bytes: usize) -> bool {
         bytes >= THRESHOLD && self.pairs.len() > 1 && self.enabled.load(Ordering::Relaxed)
+    }
+
+    /// Lends pinned memory for a download that fits one chunk, if there is some to spare. That
+    /// beats the driver's own staging, which a short upload does not.
+    pub fn short_download(
+        &self,
+        device: Device,
+        bytes: usize,
+        copy: impl FnOnce(&Pages) -> Step,
+    ) -> Option<Step> {
+        let suits = (1..=CHUNK).contains(&bytes) && self.enabled.load(Ordering::Relaxed);
+        let mut pair = suits.then(|| self.idle().next())??;
+        Some(chunks(&mut pair, device).and_then(|[chunk, _]| copy(&chunk.pages)))
     }
 
     /// Takes threads for a transfer, or gives `None` if other transfers have them all or an
@@ -119,7 +139,7 @@ impl Staging {
 }
 
 impl Device {
-    /// Chooses how large copies to and from plain slices go: staged through pinned chunks by
+    /// Chooses how copies to and from plain slices go: staged through pinned chunks, large ones by
     /// several threads, or left to the vendor's runtime. It overrides `HIP_RT_STAGING`, whose
     /// default is to stage on `nvidia` only.
     ///
@@ -129,7 +149,7 @@ impl Device {
         self.0.staging.enabled.store(enabled, Ordering::Relaxed);
     }
 
-    /// Whether large copies are staged. See [`set_staging`](Self::set_staging).
+    /// Whether copies are staged. See [`set_staging`](Self::set_staging).
     pub fn staging(&self) -> bool {
         self.0.staging.enabled.load(Ordering::Relaxed)
     }
@@ -208,16 +228,8 @@ impl Crew<'_> {
         let worker = |pair: &mut Pair| {
             let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
 
-            let done = device.run(|| {
-                let chunks = match pair {
-                    Some(chunks) => chunks,
-                    None => pair.insert([Chunk::new(device)?, Chunk::new(device)?]),
-                };
-                work(
-                    chunks,
-                    &mut iter::from_fn(take).map(|index| pieces.get(index)),
-                )
-            });
+            let mut share = iter::from_fn(take).map(|index| pieces.get(index));
+            let done = device.run(|| work(chunks(pair, device)?, &mut share));
             if done.is_err() {
                 // The other threads find nothing left.
                 next.store(count, Ordering::Relaxed);

@@ -106,7 +106,22 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
     /// `host` has room for the elements, and nothing else uses it meanwhile.
     unsafe fn download(&self, host: *mut T) -> Step {
         let (lane, device) = self.begin(Access::Read)?;
-        let host = host_end(device.span, host);
+        let (host, bytes) = (host_end(device.span, host), device.span.bytes());
+        // SAFETY: the caller's promise; the pages have room, and this waits for the copy.
+        let short = lane
+            .device
+            .0
+            .staging
+            .short_download(lane.device, bytes, |pages| unsafe {
+                direct(lane, host_end(device.span, pages.address), device)?;
+                host.span
+                    .address
+                    .copy_from_nonoverlapping(pages.address, bytes);
+                Ok(())
+            });
+        if let Some(copied) = short {
+            return copied;
+        }
         // SAFETY: the caller's promise; the pieces are apart, and both ways wait for the copy.
         unsafe {
             match Self::crew_for_plain_copy(lane, device) {
@@ -149,7 +164,7 @@ fn host_end<T>(shape: Span, first: *const T) -> End {
 unsafe fn direct(lane: Handle, to: End, from: End) -> Step {
     // SAFETY: the caller's promise.
     lane.device
-        .run(|| unsafe { copy::copy(lane, to, from) }.and(lane.finish()))
+        .run(|| unsafe { copy::copy(lane, to, from) }.and(lane.finish_selected()))
 }
 
 /// A download into fresh memory is otherwise spent on one page fault for each 4 KiB.

@@ -1,4 +1,8 @@
 // Kernels: those linked into the program, and those of modules.
+#include <climits>
+#include <cstdint>
+#include <iterator>
+
 #include "driver.h"
 
 using hip_nvidia::check;
@@ -15,8 +19,33 @@ SAME_ATTRIBUTE(LOCAL_SIZE_BYTES);
 SAME_ATTRIBUTE(NUM_REGS);
 SAME_ATTRIBUTE(MAX_DYNAMIC_SHARED_SIZE_BYTES);
 
+// The driver's function for a linked kernel in the current context, or null. The runtime looks it
+// up again on every launch, which costs about 4% of the launch.
+static CUfunction recent_function(const void* kernel) {
+  thread_local struct {
+    const void* kernel;
+    unsigned long long context;
+    CUfunction function;
+  } recent[61];
+  unsigned long long context;
+  if (DRIVER(cuCtxGetId, nullptr, &context)) return nullptr;
+  auto& entry = recent[uintptr_t(kernel) % std::size(recent)];
+  if (entry.kernel != kernel || entry.context != context) {
+    CUfunction function;
+    if (cudaGetFuncBySymbol(&function, kernel)) return nullptr;
+    entry = {kernel, context, function};
+  }
+  return entry.function;
+}
+
 hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                            size_t shared, hipStream_t stream) {
+  const CUfunction function = shared <= UINT_MAX ? recent_function(kernel) : nullptr;
+  if (function && !DRIVER(cuLaunchKernel, function, grid.x, grid.y, grid.z, block.x, block.y,
+                          block.z, unsigned(shared), stream, arguments, nullptr)) {
+    return hipSuccess;
+  }
+  // A launch that failed did nothing, and the runtime's status for it is the more exact.
   return check(cudaLaunchKernel(kernel, grid, block, arguments, shared, stream));
 }
 

@@ -17,8 +17,13 @@ fn numbers(len: usize, seed: u32) -> Vec<u32> {
 
 fn round_trips() -> Result<()> {
     let stream = stream()?;
-    // One long line, many short rows, and rows longer than a chunk.
-    for (rows, cols, pitch) in [(1, LARGE, LARGE), (3001, 1000, 1003), (4, 700_001, 700_002)] {
+    // One long line, many short rows, rows longer than a chunk, and less than one chunk.
+    for (rows, cols, pitch) in [
+        (1, LARGE, LARGE),
+        (3001, 1000, 1003),
+        (4, 700_001, 700_002),
+        (3, 5, 7),
+    ] {
         let (host, mut back) = (numbers(rows * cols, 1), vec![0; rows * cols]);
         let mut buffer = stream.zeros::<u32>(1 + rows * pitch)?;
         let mut shifted = buffer.slice_mut(1..)?;
