@@ -1,7 +1,19 @@
 /// Writes each argument, converted to `f64`.
 fn scalars(
-    a: i8, b: u8, c: i16, d: u16, e: i32, f: u32, g: i64, h: u64, i: usize, j: f32, k: f64,
-    flag: bool, mode: i32, out: &mut [f64],
+    a: i8,
+    b: u8,
+    c: i16,
+    d: u16,
+    e: i32,
+    f: u32,
+    g: i64,
+    h: u64,
+    i: usize,
+    j: f32,
+    k: f64,
+    flag: bool,
+    mode: i32,
+    out: &mut [f64],
 );
 
 #[repr(C)]

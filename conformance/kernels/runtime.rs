@@ -5,7 +5,14 @@ fn dawdle(steps: u32);
 fn wait_at_gate(gate: *const u32, opened: &mut [u32]);
 
 /// `to = 3 * to + from + term`, wrapping, with a block for each row.
-fn mix(to: &mut Matrix<u32>, to_pitch: usize, from: &Matrix<u32>, from_pitch: usize, cols: usize, term: u32);
+fn mix(
+    to: &mut Matrix<u32>,
+    to_pitch: usize,
+    from: &Matrix<u32>,
+    from_pitch: usize,
+    cols: usize,
+    term: u32,
+);
 
 /// Is bounded to 256 threads.
 fn bounded();

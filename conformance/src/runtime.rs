@@ -26,18 +26,7 @@ pub fn mix(to: &mut DeviceMatrix<u32>, from: &DeviceMatrix<u32>, term: u32) -> R
     assert_eq!((to.rows(), to.cols()), (from.rows(), from.cols()));
     let (stream, pitch, launch) = (to.stream().clone(), to.pitch(), Launch::new(to.rows(), 4));
     // SAFETY: the shapes match, and each thread writes its own elements.
-    unsafe {
-        kernels::mix(
-            &stream,
-            launch,
-            to,
-            pitch,
-            from,
-            from.pitch(),
-            from.cols(),
-            term,
-        )
-    }
+    unsafe { kernels::mix(&stream, launch, to, pitch, from, from.pitch(), from.cols(), term) }
 }
 
 /// [`mix`] for slices.

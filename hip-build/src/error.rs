@@ -123,9 +123,9 @@ impl Error {
             Self::UnknownPlatform(_) => "set HIP_PLATFORM to amd, nvidia or cpu, or unset it",
             Self::NoToolkit(Platform::Nvidia) => "load the CUDA module, or set CUDA_PATH",
             Self::NoToolkit(_) => "load the DTK or ROCm module, or set DTKROOT or ROCM_PATH",
-            Self::Incomplete {
-                kind: Kind::Cuda, ..
-            } => "set CUDA_PATH to a complete CUDA toolkit, or HIP_PLATFORM=cpu to do without one",
+            Self::Incomplete { kind: Kind::Cuda, .. } => {
+                "set CUDA_PATH to a complete CUDA toolkit, or HIP_PLATFORM=cpu to do without one"
+            }
             Self::Incomplete { .. } => {
                 "set DTKROOT or ROCM_PATH to a complete toolkit (on Debian, install hipcc and \
                  libamdhip64-dev), or HIP_PLATFORM=cpu to do without one"

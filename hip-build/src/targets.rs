@@ -21,12 +21,7 @@ impl Targets {
         common: &[&str],
         probe: impl Fn(&str) -> Result<()> + Sync,
     ) -> Result<Self> {
-        let chosen = |names, reason: &str| {
-            Ok(Self {
-                names,
-                reason: reason.to_owned(),
-            })
-        };
+        let chosen = |names, reason: &str| Ok(Self { names, reason: reason.to_owned() });
         for &variable in variables {
             let list = std::env::var_os(variable).unwrap_or_default();
             let names = crate::unique(split(&list.to_string_lossy()).map(spell));
@@ -42,10 +37,7 @@ impl Targets {
         }
         match accepted(common.iter().map(|&name| name.to_owned()).collect(), &probe) {
             (names, Some(refusal)) if names.is_empty() => Err(refusal),
-            (names, _) => chosen(
-                names,
-                "these are the common targets that the compiler accepts",
-            ),
+            (names, _) => chosen(names, "these are the common targets that the compiler accepts"),
         }
     }
 }
@@ -61,19 +53,10 @@ fn check_listed(
     probe: &(impl Fn(&str) -> Result<()> + Sync),
 ) -> Result<()> {
     let outcomes = crate::in_parallel(names, |name| {
-        let refused = |output| Error::Target {
-            target: name.clone(),
-            variable,
-            output,
-        };
+        let refused = |output| Error::Target { target: name.clone(), variable, output };
         // hipcc hands the name to a shell unquoted.
-        if !name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "_:+-".contains(c))
-        {
-            return Err(refused(
-                "a target's name has only letters, digits and `_:+-`".into(),
-            ));
+        if !name.chars().all(|c| c.is_ascii_alphanumeric() || "_:+-".contains(c)) {
+            return Err(refused("a target's name has only letters, digits and `_:+-`".into()));
         }
         probe(name).map_err(|error| match error {
             Error::Failed { output, .. } => refused(output),
@@ -89,12 +72,6 @@ fn accepted(
     probe: &(impl Fn(&str) -> Result<()> + Sync),
 ) -> (Vec<String>, Option<Error>) {
     let outcomes = crate::in_parallel(&names, |name| probe(name));
-    let passed = names
-        .into_iter()
-        .zip(&outcomes)
-        .filter(|(_, outcome)| outcome.is_ok());
-    (
-        passed.map(|(name, _)| name).collect(),
-        outcomes.into_iter().find_map(Result::err),
-    )
+    let passed = names.into_iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_ok());
+    (passed.map(|(name, _)| name).collect(), outcomes.into_iter().find_map(Result::err))
 }

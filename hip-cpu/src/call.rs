@@ -18,10 +18,7 @@ pub fn call(name: &str, body: impl FnOnce() -> Result) -> Status {
 }
 
 pub fn call_despite_fault(name: &str, body: impl FnOnce() -> Result) -> Status {
-    let status = admit(name)
-        .and_then(|()| body())
-        .err()
-        .unwrap_or(Status::SUCCESS);
+    let status = admit(name).and_then(|()| body()).err().unwrap_or(Status::SUCCESS);
     if ![Status::SUCCESS, Status::NOT_READY].contains(&status) {
         LAST_ERROR.set(status);
     }
@@ -33,11 +30,7 @@ fn admit(name: &str) -> Result {
     Status::NOT_INITIALIZED.unless(SETTINGS.valid)?;
     if is_chosen_to_fail(name) {
         let allocates = name.contains("Malloc");
-        return Err(if allocates {
-            Status::OUT_OF_MEMORY
-        } else {
-            Status::UNKNOWN
-        });
+        return Err(if allocates { Status::OUT_OF_MEMORY } else { Status::UNKNOWN });
     }
     Status::NO_DEVICE.unless(SETTINGS.devices > 0)
 }
@@ -48,10 +41,7 @@ pub fn is_chosen_to_fail(name: &str) -> bool {
     let Some(failure) = &SETTINGS.failure else {
         return false;
     };
-    let counts = failure
-        .function
-        .as_deref()
-        .is_none_or(|function| function == name);
+    let counts = failure.function.as_deref().is_none_or(|function| function == name);
     let chosen = counts && COUNT.fetch_add(1, Ordering::Relaxed) + 1 == failure.number;
     if chosen {
         report(format_args!("failing call {}: {name}", failure.number));

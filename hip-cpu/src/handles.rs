@@ -27,11 +27,7 @@ pub struct Handles<T> {
 impl<T> Handles<T> {
     pub const fn new(noun: &'static str, error: Status) -> Self {
         let objects = RwLock::new(BTreeMap::new());
-        Self {
-            noun,
-            error,
-            objects,
-        }
+        Self { noun, error, objects }
     }
 
     pub fn insert(&self, object: impl Into<Arc<T>>) -> Handle {

@@ -73,11 +73,8 @@ impl Program {
         let source = sources.join(&self.name);
         write(&source, &self.source_with_expressions())?;
 
-        let is_for_host = |option: &&[u8]| {
-            !GPU_OPTIONS
-                .iter()
-                .any(|it| option.starts_with(it.as_bytes()))
-        };
+        let is_for_host =
+            |option: &&[u8]| !GPU_OPTIONS.iter().any(|it| option.starts_with(it.as_bytes()));
         let options = options.iter().map(|it| it.to_bytes()).filter(is_for_host);
         let mut compile = compiler();
         compile.args(["-O3", "-fPIC", "-fvisibility=hidden"]);
@@ -86,20 +83,11 @@ impl Program {
         compile.args(options.map(OsStr::from_bytes));
         let warnings = hip_build::cpu::compile(&compile, &source, &object)?;
         let mut link = compiler();
-        hip_build::run(
-            link.args(["-shared", "-Wl,-z,defs", "-o"])
-                .args([&library, &object]),
-        )?;
+        hip_build::run(link.args(["-shared", "-Wl,-z,defs", "-o"]).args([&library, &object]))?;
 
         let image = fs::read(library)?;
         let lowered_names = self.lowered_names(&image)?;
-        Ok((
-            Code {
-                image,
-                lowered_names,
-            },
-            warnings,
-        ))
+        Ok((Code { image, lowered_names }, warnings))
     }
 
     /// Each expression gets a variable that holds its address.

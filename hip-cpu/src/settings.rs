@@ -34,13 +34,9 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
     let mut reader = Reader { valid: true };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let settings = Settings {
-        devices: reader
-            .read("DEVICES", "0 to 64", within(0..=64))
-            .unwrap_or(1),
+        devices: reader.read("DEVICES", "0 to 64", within(0..=64)).unwrap_or(1),
         wave_width: reader
-            .read("WAVE", "32 or 64", |text| {
-                text.parse().ok().filter(|n| [32, 64].contains(n))
-            })
+            .read("WAVE", "32 or 64", |text| text.parse().ok().filter(|n| [32, 64].contains(n)))
             .unwrap_or(64),
         memory: reader
             .read("MEMORY", "a size such as 4096, 64K, 512M or 2G", size)
@@ -54,16 +50,10 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
             .read("THREADS", "1 to 16", within(1..=MAX_WORKERS))
             .unwrap_or(cores.min(MAX_WORKERS)),
         arch: reader
-            .read("ARCH", "under 256 bytes", |text| {
-                (text.len() < 256).then(|| text.to_owned())
-            })
+            .read("ARCH", "under 256 bytes", |text| (text.len() < 256).then(|| text.to_owned()))
             .unwrap_or_else(|| NATIVE_ARCH.to_owned()),
         seed: reader.read("SEED", "a whole number", |text| text.parse().ok()),
-        failure: reader.read(
-            "FAIL_CALL",
-            "a number from 1, as in 3 or hipMalloc:3",
-            failure,
-        ),
+        failure: reader.read("FAIL_CALL", "a number from 1, as in 3 or hipMalloc:3", failure),
         leaks: reader.read("LEAKS", "0 or 1", within(0..=1)) == Some(1),
         valid: reader.valid,
     };
@@ -83,9 +73,7 @@ impl Reader {
         let text = std::env::var_os(format!("HIP_CPU_{name}")).filter(|text| !text.is_empty())?;
         let value = text.to_str().and_then(parse);
         if value.is_none() {
-            report(format_args!(
-                "HIP_CPU_{name} is {text:?}, but must be {form}"
-            ));
+            report(format_args!("HIP_CPU_{name} is {text:?}, but must be {form}"));
             self.valid = false;
         }
         value

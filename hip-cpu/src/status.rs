@@ -50,15 +50,11 @@ impl Status {
     }
 
     pub fn name(self) -> &'static CStr {
-        STATUSES
-            .find(self.0)
-            .map_or(c"hipErrorUnknown", |entry| &entry.name)
+        STATUSES.find(self.0).map_or(c"hipErrorUnknown", |entry| &entry.name)
     }
 
     pub fn description(self) -> &'static CStr {
-        STATUSES
-            .find(self.0)
-            .map_or(c"unknown error", |entry| &entry.description)
+        STATUSES.find(self.0).map_or(c"unknown error", |entry| &entry.description)
     }
 }
 
@@ -85,9 +81,7 @@ impl Table {
             })
         };
         let headers = hip_build::cpu::HEADERS.iter();
-        let lines = headers
-            .filter(|(name, _)| *name == header)
-            .flat_map(|(_, text)| text.lines());
+        let lines = headers.filter(|(name, _)| *name == header).flat_map(|(_, text)| text.lines());
         Self(lines.filter_map(entry).collect())
     }
 

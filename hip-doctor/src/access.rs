@@ -21,10 +21,7 @@ const ASK_SLURM: &str =
 
 pub fn variables() -> Variables {
     let value = |name| Some((name, std::env::var_os(name)?.to_string_lossy().into_owned()));
-    [ROCR, HIP, CUDA, ORDINAL, JOB]
-        .into_iter()
-        .filter_map(value)
-        .collect()
+    [ROCR, HIP, CUDA, ORDINAL, JOB].into_iter().filter_map(value).collect()
 }
 
 /// Every likely reason for which the runtime of `platform` found no card; at least one.
@@ -33,10 +30,7 @@ pub fn no_card(platform: Platform, machine: &Machine, variables: &Variables) -> 
         return vec![no_driver(platform, machine, variables)];
     }
     let hidden = stacked(platform, variables, Stops::Run).or_else(|| filtered(platform, variables));
-    let causes: Vec<_> = closed_node(platform, machine)
-        .into_iter()
-        .chain(hidden)
-        .collect();
+    let causes: Vec<_> = closed_node(platform, machine).into_iter().chain(hidden).collect();
     if !causes.is_empty() {
         return causes;
     }
@@ -88,10 +82,7 @@ fn closed_node(platform: Platform, machine: &Machine) -> Option<Problem> {
     let is_closed = |node: &&Node| node.error.is_some();
     let cards = machine.card_nodes(platform);
     let card = cards.first().filter(|_| cards.iter().all(is_closed));
-    let node = machine
-        .control_node(platform)
-        .filter(is_closed)
-        .or(card.copied())?;
+    let node = machine.control_node(platform).filter(is_closed).or(card.copied())?;
     let cause = format!("{} does not open: {}", node.path, node.error.as_ref()?);
     if node.fenced_off {
         return Some(Problem::new("no-gres", Stops::Run, cause, ASK_SLURM));
@@ -110,9 +101,7 @@ pub fn stacked(platform: Platform, variables: &Variables, stops: Stops) -> Optio
     let listed = |name| Some((name, variables.get(name).filter(|list| !list.is_empty())?));
     let (name, second) = listed(HIP).or_else(|| listed(CUDA))?;
     let left = first.split_terminator(',').count();
-    let mut numbers = second
-        .split(',')
-        .filter_map(|entry| entry.trim().parse().ok());
+    let mut numbers = second.split(',').filter_map(|entry| entry.trim().parse().ok());
     let missing: usize = numbers.find(|&number| number >= left)?;
     Some(Problem::new(
         "stacked-variables",

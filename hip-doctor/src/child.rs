@@ -40,11 +40,7 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Outcome> {
         // A process that is stuck in the driver outlives even this signal.
         child.wait_timeout(Duration::from_secs(1))?;
     }
-    Ok(Outcome {
-        status,
-        stdout: read(stdout)?,
-        stderr: read(stderr)?,
-    })
+    Ok(Outcome { status, stdout: read(stdout)?, stderr: read(stderr)? })
 }
 
 fn read(mut file: File) -> io::Result<String> {

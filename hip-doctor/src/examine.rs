@@ -35,10 +35,7 @@ pub fn examine(arguments: &Arguments) -> Report {
             Err(problem) => examination.report.problems.push(problem),
         }
     }
-    Report {
-        nodes: examination.machine.nodes,
-        ..examination.report
-    }
+    Report { nodes: examination.machine.nodes, ..examination.report }
 }
 
 /// A step that returns a problem ends the steps that rest on it.
@@ -61,9 +58,9 @@ impl Examination {
             Ok(toolkit) => toolkit,
             Err(error) => {
                 match &error {
-                    Error::Incomplete {
-                        kind, root, reason, ..
-                    } => describe(*kind, Some(root), reason),
+                    Error::Incomplete { kind, root, reason, .. } => {
+                        describe(*kind, Some(root), reason)
+                    }
                     Error::NoToolkit(platform) => report.platform = Some(platform.name()),
                     _ => {}
                 }
@@ -121,9 +118,9 @@ impl Examination {
             cards[number].probe_passed = outcome.succeeded();
             let problem = match symptom::diagnose(&format!("the probe on card {number}"), &outcome)
             {
-                Some(problem) if problem.id == symptom::UNKNOWN => self
-                    .missing_code(platform, &cards, &problem)
-                    .or(Some(problem)),
+                Some(problem) if problem.id == symptom::UNKNOWN => {
+                    self.missing_code(platform, &cards, &problem).or(Some(problem))
+                }
                 other => other,
             };
             self.report.problems.extend(problem);
@@ -152,9 +149,8 @@ impl Examination {
         let mut needed: Vec<_> = cards.iter().map(|card| bare(&card.target)).collect();
         needed.sort_unstable();
         needed.dedup();
-        let missing = needed
-            .iter()
-            .find(|&&target| !built.iter().any(|name| bare(name) == target))?;
+        let missing =
+            needed.iter().find(|&&target| !built.iter().any(|name| bare(name) == target))?;
         Some(Problem::new(
             "wrong-target",
             Stops::Run,
@@ -163,11 +159,7 @@ impl Examination {
                 built.join(" "),
                 failure.cause
             ),
-            format!(
-                "set {}={} and rebuild",
-                platform.targets_variable(),
-                needed.join(",")
-            ),
+            format!("set {}={} and rebuild", platform.targets_variable(), needed.join(",")),
         ))
     }
 
@@ -180,9 +172,7 @@ impl Examination {
     ) -> Result<Option<String>, Problem> {
         let runtime = loader::runtime_of(program, self.limit)?;
         if let (Some(runtime), Some(toolkit)) = (&runtime, toolkit) {
-            self.report
-                .problems
-                .extend(loader::foreign_runtime(who, runtime, toolkit));
+            self.report.problems.extend(loader::foreign_runtime(who, runtime, toolkit));
         }
         Ok(runtime.map(|runtime| runtime.display().to_string()))
     }

@@ -25,11 +25,7 @@ pub fn runtime_of(program: &Path, limit: Duration) -> Result<Option<PathBuf>, Pr
         (printed.lines().map(str::trim)).partition(|line| line.contains(" (0x"));
     let runtime = found.into_iter().find_map(runtime_in);
     let what = match &runtime {
-        Some(runtime) => format!(
-            "{} cannot load with {}",
-            program.display(),
-            runtime.display()
-        ),
+        Some(runtime) => format!("{} cannot load with {}", program.display(), runtime.display()),
         None => format!("{} cannot load", program.display()),
     };
     // Each missing library brings a long tail of undefined symbols.
@@ -45,9 +41,7 @@ pub fn runtime_of(program: &Path, limit: Duration) -> Result<Option<PathBuf>, Pr
 fn runtime_in(line: &str) -> Option<PathBuf> {
     let (library, _address) = line.rsplit_once(" (0x")?;
     let file = Path::new(library.rsplit(" => ").next()?);
-    let is_runtime = ["libamdhip64.", "libgalaxyhip."]
-        .iter()
-        .any(|name| is_named(file, name));
+    let is_runtime = ["libamdhip64.", "libgalaxyhip."].iter().any(|name| is_named(file, name));
     is_runtime.then(|| file.canonicalize().ok())?
 }
 

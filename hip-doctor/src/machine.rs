@@ -48,17 +48,14 @@ impl Machine {
 
     /// Whether the control node exists and opens.
     pub fn opens(&self, platform: Platform) -> bool {
-        self.control_node(platform)
-            .is_some_and(|node| node.error.is_none())
+        self.control_node(platform).is_some_and(|node| node.error.is_none())
     }
 
     /// The nodes of the single cards.
     pub fn card_nodes(&self, platform: Platform) -> Vec<&Node> {
         let (_, prefix) = node_names(platform);
         let nodes = self.nodes.iter();
-        nodes
-            .filter(|node| is_numbered(&node.path, prefix))
-            .collect()
+        nodes.filter(|node| is_numbered(&node.path, prefix)).collect()
     }
 }
 
@@ -109,10 +106,7 @@ fn pci_card(device: &Path) -> Option<Platform> {
     let read = |name| std::fs::read_to_string(device.join(name)).ok();
     // Display controllers, co-processors and accelerators. Hygon's CPUs have its vendor number too.
     let class = read("class")?;
-    if !["0x03", "0x0b40", "0x12"]
-        .iter()
-        .any(|kind| class.starts_with(kind))
-    {
+    if !["0x03", "0x0b40", "0x12"].iter().any(|kind| class.starts_with(kind)) {
         return None;
     }
     match read("vendor")?.trim() {

@@ -47,9 +47,7 @@ pub fn build(compiler: &Compiler, folder: &Path) -> Result<Option<Probes>> {
         for folder in compiler.library_dirs() {
             link.arg("-L").arg(folder);
         }
-        link.arg(object)
-            .args(libraries)
-            .args(compiler.rpath_arguments());
+        link.arg(object).args(libraries).args(compiler.rpath_arguments());
         run(link.arg("-o").arg(&program))?;
         Ok(program)
     };

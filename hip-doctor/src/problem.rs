@@ -27,12 +27,7 @@ impl Problem {
         cause: impl Into<String>,
         cure: impl Into<String>,
     ) -> Self {
-        Self {
-            id,
-            stops,
-            cause: cause.into(),
-            cure: cure.into(),
-        }
+        Self { id, stops, cause: cause.into(), cure: cure.into() }
     }
 
     /// A failure that a build would meet too, with the cure that the build would print.

@@ -44,8 +44,6 @@ pub struct Card {
 
 impl Report {
     pub fn is_healthy(&self) -> bool {
-        self.problems
-            .iter()
-            .all(|problem| problem.stops == Stops::Nothing)
+        self.problems.iter().all(|problem| problem.stops == Stops::Nothing)
     }
 }

@@ -19,11 +19,7 @@ const SYMPTOMS: &[Symptom] = &[
     },
     Symptom {
         id: "other-toolkit",
-        marks: &[
-            "version `hip_",
-            "undefined symbol: hip",
-            "undefined symbol: __hip",
-        ],
+        marks: &["version `hip_", "undefined symbol: hip", "undefined symbol: __hip"],
         cure: "rebuild with the toolkit of this machine: ROCm's binaries do not run on DTK, nor \
                those of a newer release on an older one",
     },
@@ -58,20 +54,12 @@ const SYMPTOMS: &[Symptom] = &[
     },
     Symptom {
         id: "old-driver",
-        marks: &[
-            "ErrorInsufficientDriver",
-            "ErrorSystemDriverMismatch",
-            "UnsupportedPtxVersion",
-        ],
+        marks: &["ErrorInsufficientDriver", "ErrorSystemDriverMismatch", "UnsupportedPtxVersion"],
         cure: "load a toolkit that is no newer than the driver, or have the driver updated",
     },
     Symptom {
         id: "card-busy",
-        marks: &[
-            "ErrorOutOfMemory",
-            "ErrorMemoryAllocation",
-            "ErrorDevicesUnavailable",
-        ],
+        marks: &["ErrorOutOfMemory", "ErrorMemoryAllocation", "ErrorDevicesUnavailable"],
         cure: "another process holds the card or its memory: look with hy-smi, rocm-smi or \
                nvidia-smi",
     },

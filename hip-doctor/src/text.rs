@@ -70,11 +70,7 @@ impl Display for Card {
             self.compute_units,
             self.wave_width,
             self.memory as f64 / f64::from(1 << 30),
-            if self.probe_passed {
-                "passed"
-            } else {
-                "failed"
-            },
+            if self.probe_passed { "passed" } else { "failed" },
         )
     }
 }

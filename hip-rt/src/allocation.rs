@@ -30,11 +30,7 @@ pub(crate) enum Storage {
 
 impl Allocation {
     pub fn new(stream: &Stream, address: *mut c_void, bytes: usize, storage: Storage) -> Arc<Self> {
-        Arc::new(Self {
-            stream: stream.clone(),
-            span: Span::line(address, bytes),
-            storage,
-        })
+        Arc::new(Self { stream: stream.clone(), span: Span::line(address, bytes), storage })
     }
 
     #[inline]

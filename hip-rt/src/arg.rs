@@ -18,11 +18,7 @@ impl<'a> Arg<'a> {
     /// A scalar, a `#[repr(C)]` struct or a raw pointer, passed by value.
     #[inline]
     pub fn value<T: Copy>(value: &'a T) -> Self {
-        Self {
-            value: ptr::from_ref(value).cast_mut().cast(),
-            memory: None,
-            borrow: PhantomData,
-        }
+        Self { value: ptr::from_ref(value).cast_mut().cast(), memory: None, borrow: PhantomData }
     }
 
     /// A pointer to memory that the kernel only reads.
@@ -45,9 +41,6 @@ impl<'a> Arg<'a> {
 
     #[inline]
     fn pointer(memory: Use<'a>) -> Self {
-        Self {
-            memory: Some(memory),
-            ..Self::value(&memory.region.span.address)
-        }
+        Self { memory: Some(memory), ..Self::value(&memory.region.span.address) }
     }
 }

@@ -81,11 +81,7 @@ impl<T, const D: usize> DeviceArray<T, D> {
     fn shape(&self) -> String {
         let span = self.region().span;
         let columns = span.width / size_of::<T>();
-        if D == 1 {
-            columns.to_string()
-        } else {
-            format!("{} x {columns}", span.rows)
-        }
+        if D == 1 { columns.to_string() } else { format!("{} x {columns}", span.rows) }
     }
 
     pub(crate) fn must_match(&self, source: &Self) -> Step {
@@ -98,9 +94,7 @@ impl<T, const D: usize> DeviceArray<T, D> {
 }
 
 pub(crate) fn cannot_copy(from: impl fmt::Display, to: impl fmt::Display) -> Cause {
-    Cause::Shape(format!(
-        "cannot copy {from} elements into {to}: the sizes differ"
-    ))
+    Cause::Shape(format!("cannot copy {from} elements into {to}: the sizes differ"))
 }
 
 impl<T: Pod, const D: usize> DeviceArray<T, D> {
@@ -124,24 +118,17 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
     pub fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.must_match(source)?;
         let (to, from) = (self.region(), source.region());
-        Ok(self
-            .stream()
-            .submit([to.used(Access::Write), from.used(Access::Read)], |lane| {
-                // SAFETY: the shapes match, the borrows keep the two apart, and both are this stream's.
-                unsafe { copy::copy(lane.handle, to.into(), from.into()) }
-            })?)
+        Ok(self.stream().submit([to.used(Access::Write), from.used(Access::Read)], |lane| {
+            // SAFETY: the shapes match, the borrows keep the two apart, and both are this stream's.
+            unsafe { copy::copy(lane.handle, to.into(), from.into()) }
+        })?)
     }
 }
 
 impl<T, const D: usize> fmt::Debug for DeviceArray<T, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (element, device) = (std::any::type_name::<T>(), self.stream().device().index());
-        write!(
-            f,
-            "[{element}; {}] at {:p} on device {device}",
-            self.shape(),
-            self.as_ptr()
-        )
+        write!(f, "[{element}; {}] at {:p} on device {device}", self.shape(), self.as_ptr())
     }
 }
 

@@ -39,10 +39,7 @@ derefs_to_array!(mut [T, const D: usize] Buffer<T, D>, D, owned.region);
 
 impl<T, const D: usize> Buffer<T, D> {
     pub(crate) fn new(allocation: Arc<Allocation>) -> Self {
-        Self {
-            owned: Owned::new(allocation),
-            element: PhantomData,
-        }
+        Self { owned: Owned::new(allocation), element: PhantomData }
     }
 
     /// Frees a new buffer's block, where the cache would take its contents on trust.
@@ -63,10 +60,8 @@ impl<T, const D: usize> Buffer<T, D> {
         allocation.stream.device().must_be(stream.device())?;
         // The whole allocation moves, with the gaps of a matrix and the spare end of a block.
         let whole = region.with(allocation.span);
-        let sides = [
-            (whole.stream(), [whole.used(Access::Write)]),
-            (stream, [whole.used(Access::Arrive)]),
-        ];
+        let sides =
+            [(whole.stream(), [whole.used(Access::Write)]), (stream, [whole.used(Access::Arrive)])];
         Stream::submit_pair(sides, |old, new| new.follow(old))?;
         let held = Cause::InUse("a graph holds the buffer, so it cannot move; drop the graph");
         Arc::get_mut(allocation).ok_or(held)?.stream = stream.clone();
@@ -99,19 +94,9 @@ impl Stream {
         let step = ROW_ALIGNMENT >> size_of::<T>().trailing_zeros().min(ROW_ALIGNMENT.ilog2());
         let pitch = cols.checked_next_multiple_of(step).ok_or(Cause::TooLarge)?;
         let (width, pitch_bytes) = (bytes_of::<T>(cols)?, bytes_of::<T>(pitch)?);
-        let mut owned = self
-            .zeros::<T>(rows.checked_mul(pitch).ok_or(Cause::TooLarge)?)?
-            .owned;
-        owned.region.span = Span {
-            width,
-            rows,
-            pitch: pitch_bytes,
-            ..owned.region.span
-        };
-        Ok(Buffer {
-            owned,
-            element: PhantomData,
-        })
+        let mut owned = self.zeros::<T>(rows.checked_mul(pitch).ok_or(Cause::TooLarge)?)?.owned;
+        owned.region.span = Span { width, rows, pitch: pitch_bytes, ..owned.region.span };
+        Ok(Buffer { owned, element: PhantomData })
     }
 
     /// A new buffer with unspecified contents. If the cache has a block for it, this makes no call
@@ -149,17 +134,9 @@ impl Stream {
         let cached = device.0.cache.take(bytes, counters, self.place());
         let fresh = cached.is_none();
         let block = cached.map_or_else(|| Block::new(device, bytes, counters), Ok)?;
-        let Block {
-            address,
-            bytes: all,
-            ..
-        } = block;
-        let mut buffer = Buffer::new(Allocation::new(
-            self,
-            address,
-            all,
-            Storage::Device(Some(block)),
-        ));
+        let Block { address, bytes: all, .. } = block;
+        let mut buffer =
+            Buffer::new(Allocation::new(self, address, all, Storage::Device(Some(block))));
         buffer.owned.region.span = Span::line(address, bytes);
         match self.zero_at_once(buffer.region(), counters && fresh) {
             Ok(()) => Ok(buffer),
@@ -173,17 +150,12 @@ impl Stream {
     /// Zeroes a new buffer if that is `needed`, and in a capture: a captured fill runs only on
     /// replay, and the buffer can be read before that.
     fn zero_at_once(&self, region: &Region, needed: bool) -> Step {
-        let Queue {
-            lanes,
-            forks,
-            capture,
-        } = &mut *self.lock_queue()?;
+        let Queue { lanes, forks, capture } = &mut *self.lock_queue()?;
         if !needed && capture.is_none() {
             return Ok(());
         }
         let lane = forks.admit(lanes, [region.used(Access::Write)])?.handle;
         // SAFETY: the block is ours, and this stream's order covers its earlier uses.
-        lane.device
-            .run(|| unsafe { copy::fill(lane, region.into(), &[0]) })
+        lane.device.run(|| unsafe { copy::fill(lane, region.into(), &[0]) })
     }
 }

@@ -30,12 +30,7 @@ impl Block {
         let mut address = ptr::null_mut();
         // SAFETY: `address` is writable.
         device.allocate(bytes, || unsafe { call!(hipMalloc(&mut address, bytes)) })?;
-        Ok(Self {
-            address,
-            bytes,
-            counters,
-            device,
-        })
+        Ok(Self { address, bytes, counters, device })
     }
 
     fn fits(&self, bytes: usize, counters: bool) -> bool {
@@ -77,11 +72,7 @@ struct Shelf {
 
 impl Cache {
     pub fn new(limit: usize) -> Self {
-        Self(Mutex::new(Shelf {
-            entries: VecDeque::new(),
-            bytes: 0,
-            limit,
-        }))
+        Self(Mutex::new(Shelf { entries: VecDeque::new(), bytes: 0, limit }))
     }
 
     pub fn bytes(&self) -> usize {
@@ -103,10 +94,7 @@ impl Cache {
             return drop(block);
         }
         shelf.bytes += block.bytes;
-        shelf.entries.push_back(Entry {
-            block,
-            place: Some(place),
-        });
+        shelf.entries.push_back(Entry { block, place: Some(place) });
         let limit = shelf.limit;
         let evicted = shelf.trim(limit);
         // Freeing waits for the device, so it happens outside the lock.
@@ -165,10 +153,9 @@ impl Device {
     /// Makes a call that needs memory, and repeats it with the cache emptied if there was none.
     pub(crate) fn with_room(self, mut call: impl FnMut() -> Step) -> Step {
         self.run(|| match call() {
-            Err(Cause::Call {
-                status: Status::OUT_OF_MEMORY,
-                ..
-            }) if self.0.cache.empty() => call(),
+            Err(Cause::Call { status: Status::OUT_OF_MEMORY, .. }) if self.0.cache.empty() => {
+                call()
+            }
             result => result,
         })
     }
@@ -176,10 +163,9 @@ impl Device {
     /// [`Self::with_room`], with the size in the error.
     pub(crate) fn allocate(self, bytes: usize, call: impl FnMut() -> Step) -> Step {
         self.with_room(call).map_err(|cause| match cause {
-            Cause::Call {
-                call,
-                status: Status::OUT_OF_MEMORY,
-            } => Cause::OutOfMemory { call, bytes },
+            Cause::Call { call, status: Status::OUT_OF_MEMORY } => {
+                Cause::OutOfMemory { call, bytes }
+            }
             other => other,
         })
     }

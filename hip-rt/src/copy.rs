@@ -33,10 +33,7 @@ pub(crate) struct End {
 
 impl End {
     pub fn host(span: Span) -> Self {
-        Self {
-            span,
-            side: Side::Host,
-        }
+        Self { span, side: Side::Host }
     }
 
     pub fn with(self, span: Span) -> Self {
@@ -50,10 +47,7 @@ impl From<&Region> for End {
             None | Some(HostKind::Managed) => Side::Device,
             Some(HostKind::Pinned) => Side::Host,
         };
-        Self {
-            span: region.span,
-            side,
-        }
+        Self { span: region.span, side }
     }
 }
 
@@ -72,27 +66,14 @@ pub(crate) unsafe fn copy(lane: Handle, to: End, from: End) -> Step {
     };
     batches(to.span, from.span.pitch).try_for_each(|rows| {
         let (to, from) = (to.span.row_block(rows.clone()), from.span.row_block(rows));
-        let Span {
-            address,
-            width,
-            rows,
-            pitch,
-        } = to;
+        let Span { address, width, rows, pitch } = to;
         // SAFETY: the caller's promise.
         unsafe {
             if to.as_line().and(from.as_line()).is_some() {
-                call!(hipMemcpyAsync(
-                    address,
-                    from.address,
-                    to.bytes(),
-                    kind,
-                    lane.raw
-                ))
+                call!(hipMemcpyAsync(address, from.address, to.bytes(), kind, lane.raw))
             } else {
                 let (source, step) = (from.address, from.pitch);
-                call!(hipMemcpy2DAsync(
-                    address, pitch, source, step, width, rows, kind, lane.raw
-                ))
+                call!(hipMemcpy2DAsync(address, pitch, source, step, width, rows, kind, lane.raw))
             }
         }
     })
@@ -110,14 +91,7 @@ pub(crate) unsafe fn peer(lane: Handle, to: End, from: End, source: Device) -> S
         if here == there || bytes == 0 {
             return copy(lane, to, from);
         }
-        call!(hipMemcpyPeerAsync(
-            to.span.address,
-            here,
-            from.span.address,
-            there,
-            bytes,
-            lane.raw
-        ))
+        call!(hipMemcpyPeerAsync(to.span.address, here, from.span.address, there, bytes, lane.raw))
     })
 }
 
@@ -134,33 +108,19 @@ pub(crate) unsafe fn fill(lane: Handle, target: End, pattern: &[u8]) -> Step {
     if span.bytes() == 0 {
         return Ok(());
     }
-    let repeats_every = |period| {
-        pattern
-            .chunks(period)
-            .all(|part| part == &pattern[..period])
-    };
+    let repeats_every = |period| pattern.chunks(period).all(|part| part == &pattern[..period]);
     let in_first_row = |bytes| span.block(0..1, bytes);
     // SAFETY: every span below is a part of the caller's, and those of a copy are apart.
     unsafe {
         let copy = |to, from| copy(lane, target.with(to), target.with(from));
         let set = |line: Span, byte: u8| {
-            call!(hipMemsetAsync(
-                line.address,
-                byte.into(),
-                line.width,
-                lane.raw
-            ))
+            call!(hipMemsetAsync(line.address, byte.into(), line.width, lane.raw))
         };
         match pattern.first_chunk() {
             _ if repeats_every(1) => set(in_first_row(0..span.width), pattern[0])?,
             Some(&word) if repeats_every(4) && span.address.cast::<u32>().is_aligned() => {
                 let word = c_int::from_ne_bytes(word);
-                call!(hipMemsetD32Async(
-                    span.address,
-                    word,
-                    span.width / 4,
-                    lane.raw
-                ))?;
+                call!(hipMemsetD32Async(span.address, word, span.width / 4, lane.raw))?;
             }
             _ => {
                 let mut start = 0;
@@ -181,14 +141,8 @@ pub(crate) unsafe fn fill(lane: Handle, target: End, pattern: &[u8]) -> Step {
 /// The rows that one call can take: all of them, unless a pitch is too large.
 fn batches(span: Span, other_pitch: usize) -> impl Iterator<Item = Range<usize>> {
     let rows = if span.width == 0 { 0 } else { span.rows };
-    let step = if span.pitch.max(other_pitch) > MAX_PITCH {
-        1
-    } else {
-        rows.max(1)
-    };
-    (0..rows)
-        .step_by(step)
-        .map(move |start| start..start + step)
+    let step = if span.pitch.max(other_pitch) > MAX_PITCH { 1 } else { rows.max(1) };
+    (0..rows).step_by(step).map(move |start| start..start + step)
 }
 
 /// The ranges that grow `0..done` to `0..total`, each no longer than all before it.

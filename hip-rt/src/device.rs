@@ -58,18 +58,12 @@ impl Device {
         announce_cpu();
         // HIP 5 would abort in the first call.
         if let Some(arch) = hip_sys::card_without_code() {
-            return Err(Cause::NoCode {
-                card: properties::target(arch).to_owned(),
-            }
-            .into());
+            return Err(Cause::NoCode { card: properties::target(arch).to_owned() }.into());
         }
         let mut count = 0;
         // SAFETY: `count` is writable.
         match unsafe { call!(hipGetDeviceCount(&mut count)) } {
-            Err(Cause::Call {
-                status: Status(hipError_t::hipErrorNoDevice),
-                ..
-            }) => Ok(0),
+            Err(Cause::Call { status: Status(hipError_t::hipErrorNoDevice), .. }) => Ok(0),
             counted => Ok(counted.map(|()| properties::count(count))?),
         }
     }
@@ -125,11 +119,7 @@ impl Device {
         let (mut free, mut total) = (0, 0);
         // SAFETY: both are writable.
         unsafe { call!(hipMemGetInfo(&mut free, &mut total)) }?;
-        Ok(MemoryInfo {
-            free,
-            cached: self.0.cache.bytes(),
-            total,
-        })
+        Ok(MemoryInfo { free, cached: self.0.cache.bytes(), total })
     }
 
     /// Waits for all work on this device's [`Stream`](crate::Stream)s. Unlike
@@ -149,23 +139,14 @@ impl Device {
         let _selected = self.select()?;
         let mut possible = 0;
         // SAFETY: `possible` is writable.
-        unsafe {
-            call!(hipDeviceCanAccessPeer(
-                &mut possible,
-                self.0.ordinal,
-                peer.0.ordinal
-            ))
-        }?;
+        unsafe { call!(hipDeviceCanAccessPeer(&mut possible, self.0.ordinal, peer.0.ordinal)) }?;
         if possible == 0 {
             return Ok(false);
         }
         const ALREADY: Status = Status(hipError_t::hipErrorPeerAccessAlreadyEnabled);
         // SAFETY: it takes plain numbers.
         match unsafe { call!(hipDeviceEnablePeerAccess(peer.0.ordinal, 0)) } {
-            Ok(())
-            | Err(Cause::Call {
-                status: ALREADY, ..
-            }) => Ok(true),
+            Ok(()) | Err(Cause::Call { status: ALREADY, .. }) => Ok(true),
             Err(cause) => Err(cause.into()),
         }
     }
@@ -181,10 +162,7 @@ impl Device {
             // SAFETY: it takes a plain number.
             unsafe { call!(hipSetDevice(self.0.ordinal)) }?;
         }
-        Ok(Selected {
-            previous,
-            this_thread: PhantomData,
-        })
+        Ok(Selected { previous, this_thread: PhantomData })
     }
 
     /// Makes a call with this device selected.
@@ -198,10 +176,7 @@ impl Device {
         if self == user {
             return Ok(());
         }
-        Err(Cause::WrongDevice {
-            owner: self.index(),
-            user: user.index(),
-        })
+        Err(Cause::WrongDevice { owner: self.index(), user: user.index() })
     }
 }
 
@@ -215,10 +190,7 @@ impl Eq for Device {}
 
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Device")
-            .field(&self.index())
-            .field(&self.properties().name)
-            .finish()
+        f.debug_tuple("Device").field(&self.index()).field(&self.properties().name).finish()
     }
 }
 

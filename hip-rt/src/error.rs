@@ -68,11 +68,7 @@ impl Error {
     }
 
     pub(crate) fn at(cause: Cause, location: &'static Location<'static>) -> Self {
-        Self(Box::new(Report {
-            cause,
-            kernel: None,
-            location,
-        }))
+        Self(Box::new(Report { cause, kernel: None, location }))
     }
 
     pub(crate) fn in_kernel(mut self, name: &str) -> Self {
@@ -108,10 +104,7 @@ pub enum Cause {
         status: Status,
     },
     /// The memory is not there, even with the cache of freed blocks emptied.
-    #[error(
-        "out of memory: {call} of {bytes} bytes failed with {}",
-        Status::OUT_OF_MEMORY
-    )]
+    #[error("out of memory: {call} of {bytes} bytes failed with {}", Status::OUT_OF_MEMORY)]
     OutOfMemory {
         /// The C function.
         call: &'static str,
@@ -230,10 +223,7 @@ impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // SAFETY: both take any number and return a static string.
         let (name, meaning) = unsafe {
-            (
-                text(hip_sys::hipGetErrorName(self.0)),
-                text(hip_sys::hipGetErrorString(self.0)),
-            )
+            (text(hip_sys::hipGetErrorName(self.0)), text(hip_sys::hipGetErrorString(self.0)))
         };
         write!(f, "{name} ({})", self.0.0)?;
         // HIP 5 gives the name again.
@@ -253,19 +243,13 @@ pub(crate) fn check(call: &'static str, status: hipError_t) -> Step {
     // for its own.
     // SAFETY: it has no preconditions.
     let _ = unsafe { hip_sys::hipGetLastError() };
-    Err(Cause::Call {
-        call,
-        status: Status(status),
-    })
+    Err(Cause::Call { call, status: Status(status) })
 }
 
 /// Reads the status of a query, where `NotReady` only means "still running".
 pub(crate) fn is_done(query: Step) -> Step<bool> {
     match query {
-        Err(Cause::Call {
-            status: Status(hipError_t::hipErrorNotReady),
-            ..
-        }) => Ok(false),
+        Err(Cause::Call { status: Status(hipError_t::hipErrorNotReady), .. }) => Ok(false),
         other => other.map(|()| true),
     }
 }
@@ -280,16 +264,11 @@ pub(crate) unsafe fn text(pointer: *const c_char) -> String {
         return String::new();
     }
     // SAFETY: the caller's promise.
-    unsafe { CStr::from_ptr(pointer) }
-        .to_string_lossy()
-        .into_owned()
+    unsafe { CStr::from_ptr(pointer) }.to_string_lossy().into_owned()
 }
 
 pub(crate) fn c_string(text: &str) -> Step<CString> {
     CString::new(text).map_err(|error| {
-        Cause::Invalid(format!(
-            "the text has a NUL at byte {}",
-            error.nul_position()
-        ))
+        Cause::Invalid(format!("the text has a NUL at byte {}", error.nul_position()))
     })
 }

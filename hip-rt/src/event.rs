@@ -83,9 +83,6 @@ impl Stream {
 
     pub(crate) fn mark(&self, marker: Marker) -> Step<Event> {
         self.submit_live([], |lane| marker.record(lane.handle))?;
-        Ok(Event {
-            marker,
-            stream: self.clone(),
-        })
+        Ok(Event { marker, stream: self.clone() })
     }
 }

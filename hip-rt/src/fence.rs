@@ -39,9 +39,7 @@ impl HostMemory {
         match self.borrows.load(Ordering::Acquire) {
             0 => Ok(()),
             1.. if !writes => Ok(()),
-            _ => Err(Cause::InUse(
-                "the host holds the buffer; drop its `read` or `write` guard",
-            )),
+            _ => Err(Cause::InUse("the host holds the buffer; drop its `read` or `write` guard")),
         }
     }
 
@@ -65,20 +63,9 @@ impl HostMemory {
     /// Begins a borrow, which the caller has from the borrow checker: a count that says otherwise
     /// is left from a forgotten guard.
     pub fn borrow(&self, writes: bool) -> Borrow<'_> {
-        let next = |now: isize| {
-            Some(if writes {
-                WRITING
-            } else {
-                now.max(0).saturating_add(1)
-            })
-        };
-        let _ = self
-            .borrows
-            .fetch_update(Ordering::AcqRel, Ordering::Acquire, next);
-        Borrow {
-            borrows: &self.borrows,
-            share: if writes { WRITING } else { 1 },
-        }
+        let next = |now: isize| Some(if writes { WRITING } else { now.max(0).saturating_add(1) });
+        let _ = self.borrows.fetch_update(Ordering::AcqRel, Ordering::Acquire, next);
+        Borrow { borrows: &self.borrows, share: if writes { WRITING } else { 1 } }
     }
 }
 

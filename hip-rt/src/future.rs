@@ -31,16 +31,14 @@ impl Waiter {
 
 fn spawn() -> io::Result<mpsc::Sender<Request>> {
     let (sender, requests) = mpsc::channel::<Request>();
-    thread::Builder::new()
-        .name("hip-rt-await".into())
-        .spawn(move || {
-            for (event, reply) in requests {
-                let finished = event.marker.finish();
-                // The reply may let the process exit, so the last HIP call comes before it.
-                drop(event);
-                let _ = reply.send(finished);
-            }
-        })?;
+    thread::Builder::new().name("hip-rt-await".into()).spawn(move || {
+        for (event, reply) in requests {
+            let finished = event.marker.finish();
+            // The reply may let the process exit, so the last HIP call comes before it.
+            drop(event);
+            let _ = reply.send(finished);
+        }
+    })?;
     Ok(sender)
 }
 

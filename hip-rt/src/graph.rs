@@ -54,21 +54,13 @@ pub(crate) struct Capture {
 impl Capture {
     pub fn keep(&mut self, used: Use<'_>) {
         let key = ptr::from_ref(used.region.allocation()).addr();
-        let entry = self
-            .kept
-            .memory
-            .entry(key)
-            .or_insert_with(|| (used.region.keep(), used.access));
+        let entry =
+            self.kept.memory.entry(key).or_insert_with(|| (used.region.keep(), used.access));
         entry.1 = entry.1.max(used.access);
     }
 
     pub fn keep_module(&mut self, module: &Arc<Loaded>) {
-        if !self
-            .kept
-            .modules
-            .iter()
-            .any(|kept| Arc::ptr_eq(kept, module))
-        {
+        if !self.kept.modules.iter().any(|kept| Arc::ptr_eq(kept, module)) {
             self.kept.modules.push(Arc::clone(module));
         }
     }
@@ -96,24 +88,15 @@ impl<'a> Scope<'a> {
         // Relaxed, so that this thread and others can still allocate, free and wait.
         let mode = hipStreamCaptureMode::hipStreamCaptureModeRelaxed;
         // SAFETY: the stream is alive.
-        stream
-            .device()
-            .run(|| unsafe { call!(hipStreamBeginCapture(lane.handle.raw, mode)) })?;
+        stream.device().run(|| unsafe { call!(hipStreamBeginCapture(lane.handle.raw, mode)) })?;
 
-        queue.capture = Some(Capture {
-            thread: ThisThread::get(),
-            lane,
-            kept: Kept::default(),
-        });
+        queue.capture = Some(Capture { thread: ThisThread::get(), lane, kept: Kept::default() });
         Ok(Self(stream))
     }
 
     fn end(&self) -> Step<(Template, Capture)> {
         // Taken out first: dropping what it keeps needs the lock.
-        let capture = lock(&self.0.0.queue)
-            .capture
-            .take()
-            .ok_or(Cause::Capturing)?;
+        let capture = lock(&self.0.0.queue).capture.take().ok_or(Cause::Capturing)?;
         let mut template = Template(ptr::null_mut());
         let selected = self.0.device().select();
         let lane = capture.lane.handle;
@@ -144,16 +127,9 @@ impl Stream {
         let (mut exec, no_node, no_log) = (ptr::null_mut(), ptr::null_mut(), ptr::null_mut());
         // SAFETY: the graph is alive and `exec` is writable; the node and the log are optional.
         self.device().with_room(|| unsafe {
-            call!(hipGraphInstantiate(
-                &mut exec, template.0, no_node, no_log, 0
-            ))
+            call!(hipGraphInstantiate(&mut exec, template.0, no_node, no_log, 0))
         })?;
-        Ok(Graph {
-            exec,
-            template,
-            stream: self.clone(),
-            kept,
-        })
+        Ok(Graph { exec, template, stream: self.clone(), kept })
     }
 }
 
@@ -163,11 +139,7 @@ impl Graph {
     /// that another thread makes meanwhile may see part of the replay.
     #[track_caller]
     pub fn replay(&self) -> Result<()> {
-        let uses = self
-            .kept
-            .memory
-            .values()
-            .map(|(owned, access)| owned.region.used(*access));
+        let uses = self.kept.memory.values().map(|(owned, access)| owned.region.used(*access));
         Ok(self.stream.submit_live(uses, |lane| {
             // SAFETY: the graph and all that it touches are alive, and in this stream's order.
             unsafe { call!(hipGraphLaunch(self.exec, lane.handle.raw)) }
@@ -185,9 +157,7 @@ impl Drop for Graph {
         // HIP does not promise to keep a graph alive while it runs.
         let destroyed = self.stream.drain().and_then(|()| {
             // SAFETY: the graph is ours, and no replay is running.
-            self.stream
-                .device()
-                .run(|| unsafe { call!(hipGraphExecDestroy(self.exec)) })
+            self.stream.device().run(|| unsafe { call!(hipGraphExecDestroy(self.exec)) })
         });
         if destroyed.is_err() {
             self.template.0 = ptr::null_mut();
@@ -197,8 +167,6 @@ impl Drop for Graph {
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Graph")
-            .field("stream", &self.stream)
-            .finish_non_exhaustive()
+        f.debug_struct("Graph").field("stream", &self.stream).finish_non_exhaustive()
     }
 }

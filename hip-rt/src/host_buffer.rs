@@ -75,25 +75,16 @@ impl<T: Pod> HostBuffer<T> {
         let memory = HostMemory::new(stream.device(), kind, bytes)?;
         let allocation =
             Allocation::new(stream, memory.pages.address, bytes, Storage::Host(memory));
-        Ok(Self {
-            buffer: Buffer::new(allocation),
-        })
+        Ok(Self { buffer: Buffer::new(allocation) })
     }
 
     fn lend(&self, writes: bool) -> Step<HostRef<'_, T>> {
-        let memory = self
-            .region()
-            .allocation()
-            .host()
-            .expect("a host buffer has host memory");
+        let memory = self.region().allocation().host().expect("a host buffer has host memory");
         let queue = self.stream().live_queue()?;
         let borrow = memory.borrow(writes);
         drop(queue);
         memory.wait()?;
-        Ok(HostRef {
-            elements: memory.pages.elements(self.len()),
-            _borrow: borrow,
-        })
+        Ok(HostRef { elements: memory.pages.elements(self.len()), _borrow: borrow })
     }
 }
 

@@ -93,11 +93,6 @@ impl<T: Pod> Buffer<T> {
                 return Err(Cause::Invalid(format!("{pointer:p} is not device memory")).into());
             }
         }
-        Ok(Self::new(Allocation::new(
-            stream,
-            span.address,
-            span.width,
-            Storage::Borrowed,
-        )))
+        Ok(Self::new(Allocation::new(stream, span.address, span.width, Storage::Borrowed)))
     }
 }

@@ -51,19 +51,11 @@ impl Kernel {
         name: &'static str,
         handle: unsafe extern "C" fn() -> *const c_void,
     ) -> Self {
-        Self {
-            name: Cow::Borrowed(name),
-            entry: Entry::Linked(handle),
-            info: OnceLock::new(),
-        }
+        Self { name: Cow::Borrowed(name), entry: Entry::Linked(handle), info: OnceLock::new() }
     }
 
     pub(crate) fn loaded(name: &str, function: Function) -> Self {
-        Self {
-            name: name.to_owned().into(),
-            entry: Entry::Module(function),
-            info: OnceLock::new(),
-        }
+        Self { name: name.to_owned().into(), entry: Entry::Module(function), info: OnceLock::new() }
     }
 
     /// The name that errors give it.
@@ -148,22 +140,14 @@ impl Kernel {
             capture.keep_module(function.capturable()?);
         }
         let wait = device.0.settings.sync && queue.capture.is_none();
-        stream.submit_to(
-            &mut queue,
-            args.iter().filter_map(|arg| arg.memory),
-            |lane| {
-                if launch.grid.0.contains(&0) {
-                    return Ok(());
-                }
-                // SAFETY: the caller's promise, and the launch is within the limits.
-                unsafe { self.start(launch, values.as_mut_ptr(), lane.handle.raw) }?;
-                if wait {
-                    lane.handle.finish_selected()
-                } else {
-                    Ok(())
-                }
-            },
-        )
+        stream.submit_to(&mut queue, args.iter().filter_map(|arg| arg.memory), |lane| {
+            if launch.grid.0.contains(&0) {
+                return Ok(());
+            }
+            // SAFETY: the caller's promise, and the launch is within the limits.
+            unsafe { self.start(launch, values.as_mut_ptr(), lane.handle.raw) }?;
+            if wait { lane.handle.finish_selected() } else { Ok(()) }
+        })
     }
 
     /// # Safety
@@ -181,14 +165,7 @@ impl Kernel {
         unsafe {
             match &self.entry {
                 Entry::Linked(handle) => {
-                    call!(hipLaunchKernel(
-                        handle(),
-                        grid,
-                        block,
-                        values,
-                        shared,
-                        stream
-                    ))
+                    call!(hipLaunchKernel(handle(), grid, block, values, shared, stream))
                 }
                 Entry::Module(Function { raw, .. }) => {
                     let (dim3 { x, y, z }, shared, extra) = (grid, shared as u32, ptr::null_mut());
@@ -221,9 +198,7 @@ impl Kernel {
 
     #[inline]
     fn info_on(&self, device: Device) -> Step<&KernelInfo> {
-        let cards = self
-            .info
-            .get_or_init(|| vec![OnceLock::new(); device.0.cards].into());
+        let cards = self.info.get_or_init(|| vec![OnceLock::new(); device.0.cards].into());
         let known = &cards[device.index()];
         if let Some(info) = known.get() {
             return Ok(info);
@@ -276,9 +251,7 @@ impl fmt::Debug for Kernel {
 /// crash when that is missing, so the card's target is compared first.
 pub(crate) fn with_code_for(device: Device, call: impl FnOnce() -> Step) -> Step {
     let card = device.properties();
-    let no_code = || Cause::NoCode {
-        card: card.target().to_owned(),
-    };
+    let no_code = || Cause::NoCode { card: card.target().to_owned() };
     if !hip_sys::has_code_for(&card.arch) {
         return Err(no_code());
     }

@@ -51,8 +51,7 @@ impl Handle {
 
     pub fn wait(self, marker: &Marker) -> Step {
         // SAFETY: the stream and the event are alive.
-        self.device
-            .run(|| unsafe { call!(hipStreamWaitEvent(self.raw, marker.raw, 0)) })
+        self.device.run(|| unsafe { call!(hipStreamWaitEvent(self.raw, marker.raw, 0)) })
     }
 }
 
@@ -76,11 +75,7 @@ impl Lane {
 
     pub fn borrow(device: Device, raw: hipStream_t) -> Step<Self> {
         let marker = Marker::untimed(device)?;
-        Ok(Self {
-            handle: Handle { raw, device },
-            marker,
-            owned: false,
-        })
+        Ok(Self { handle: Handle { raw, device }, marker, owned: false })
     }
 
     /// Makes this lane's later work wait for `earlier`'s work so far. The order holds even after
@@ -90,11 +85,9 @@ impl Lane {
             return Ok(());
         }
         let recorded = earlier.marker.record(earlier.handle);
-        recorded
-            .and_then(|()| self.handle.wait(&earlier.marker))
-            .inspect_err(|_| {
-                let _ = earlier.handle.finish();
-            })
+        recorded.and_then(|()| self.handle.wait(&earlier.marker)).inspect_err(|_| {
+            let _ = earlier.handle.finish();
+        })
     }
 }
 
@@ -114,10 +107,7 @@ pub(crate) struct Roster(RwLock<Vec<Handle>>);
 
 impl Roster {
     pub fn add(&self, handle: Handle) {
-        self.0
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(handle);
+        self.0.write().unwrap_or_else(PoisonError::into_inner).push(handle);
     }
 
     /// Takes a lane off, and tells whether it was the last.

@@ -67,11 +67,7 @@ impl Launch {
     /// `grid` blocks of `block` threads.
     #[inline]
     pub fn new(grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Self {
-        Self {
-            grid: grid.into(),
-            block: block.into(),
-            shared_bytes: 0,
-        }
+        Self { grid: grid.into(), block: block.into(), shared_bytes: 0 }
     }
 
     /// At least one thread for each of `len` elements, in blocks of 256.
@@ -84,35 +80,23 @@ impl Launch {
     #[inline]
     pub fn tiling(extent: impl Into<Dim3>, block: impl Into<Dim3>) -> Self {
         let (extent, block) = (extent.into(), block.into());
-        Self::new(
-            Dim3([0, 1, 2].map(|axis| extent.0[axis].div_ceil(block.0[axis].max(1)))),
-            block,
-        )
+        Self::new(Dim3([0, 1, 2].map(|axis| extent.0[axis].div_ceil(block.0[axis].max(1)))), block)
     }
 
     /// With `len` elements of dynamic shared memory for each block.
     #[inline]
     #[must_use]
     pub fn shared<T>(self, len: usize) -> Self {
-        Self {
-            shared_bytes: len.saturating_mul(size_of::<T>()),
-            ..self
-        }
+        Self { shared_bytes: len.saturating_mul(size_of::<T>()), ..self }
     }
 
     /// Some HIP releases let a launch past these limits run and give wrong results.
     #[inline]
     pub(crate) fn check(&self, device: &Properties, kernel: &KernelInfo) -> Step {
-        let Self {
-            grid,
-            block,
-            shared_bytes,
-        } = *self;
+        let Self { grid, block, shared_bytes } = *self;
         let refuse = |problem: fmt::Arguments<'_>| Err(Cause::Launch(problem.to_string()));
         let threads = block.0.into_iter().fold(1, usize::saturating_mul);
-        let bound = kernel
-            .max_threads_per_block
-            .min(device.max_threads_per_block);
+        let bound = kernel.max_threads_per_block.min(device.max_threads_per_block);
         if threads == 0 {
             return refuse(format_args!("a block of {block} has no threads"));
         }
@@ -122,17 +106,13 @@ impl Launch {
             } else {
                 "the device's limit"
             };
-            return refuse(format_args!(
-                "a block of {threads} threads exceeds {limit} of {bound}"
-            ));
+            return refuse(format_args!("a block of {threads} threads exceeds {limit} of {bound}"));
         }
         for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
             let (blocks, threads) = (grid.0[axis], block.0[axis]);
             if threads > device.max_block[axis] {
                 let limit = device.max_block[axis];
-                return refuse(format_args!(
-                    "a block of {block} exceeds {limit} along {name}"
-                ));
+                return refuse(format_args!("a block of {block} exceeds {limit} along {name}"));
             }
             if blocks > device.max_grid[axis] || blocks * threads > u32::MAX as usize {
                 let limit = device.max_grid[axis].min(u32::MAX as usize / threads);

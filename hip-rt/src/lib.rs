@@ -77,7 +77,5 @@ macro_rules! include_kernels {
 /// Locks a mutex, poisoned or not: no panic leaves this crate's state half changed, and `Drop`
 /// must not panic in turn.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .unwrap_or_else(std::sync::PoisonError::into_inner)
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -34,8 +34,7 @@ impl Marker {
 
     pub fn record(&self, lane: Handle) -> Step {
         // SAFETY: the event and the stream are alive.
-        self.device
-            .run(|| unsafe { call!(hipEventRecord(self.raw, lane.raw)) })
+        self.device.run(|| unsafe { call!(hipEventRecord(self.raw, lane.raw)) })
     }
 
     /// Moves the marker behind the lane's work so far, or else waits for that work.
@@ -47,24 +46,18 @@ impl Marker {
 
     pub fn is_done(&self) -> Step<bool> {
         // SAFETY: the event and its stream are alive.
-        is_done(
-            self.device
-                .run(|| unsafe { call!(hipEventQuery(self.raw)) }),
-        )
+        is_done(self.device.run(|| unsafe { call!(hipEventQuery(self.raw)) }))
     }
 
     pub fn finish(&self) -> Step {
         // SAFETY: the event and its stream are alive.
-        self.device
-            .run(|| unsafe { call!(hipEventSynchronize(self.raw)) })
+        self.device.run(|| unsafe { call!(hipEventSynchronize(self.raw)) })
     }
 }
 
 impl Drop for Marker {
     fn drop(&mut self) {
         // SAFETY: the event is ours. HIP allows this while it is pending, and after its stream.
-        let _ = self
-            .device
-            .run(|| unsafe { call!(hipEventDestroy(self.raw)) });
+        let _ = self.device.run(|| unsafe { call!(hipEventDestroy(self.raw)) });
     }
 }

@@ -79,9 +79,6 @@ impl<T: Pod> DeviceMatrix<T> {
     fn ranges(&self, rows: impl RangeBounds<usize>, cols: impl RangeBounds<usize>) -> Step<Span> {
         let rows = within(rows, self.rows(), "rows")?;
         let cols = within(cols, self.cols(), "columns")?;
-        Ok(self
-            .region()
-            .span
-            .block(rows, cols.start * size_of::<T>()..cols.end * size_of::<T>()))
+        Ok(self.region().span.block(rows, cols.start * size_of::<T>()..cols.end * size_of::<T>()))
     }
 }

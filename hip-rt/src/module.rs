@@ -40,8 +40,8 @@ impl Module {
         bytemuck::cast_slice_mut(&mut image)[..code.len()].copy_from_slice(code);
         let mut raw = ptr::null_mut();
         // SAFETY: the caller's promise, and `raw` is writable.
-        device
-            .with_room(|| unsafe { call!(hipModuleLoadData(&mut raw, image.as_ptr().cast())) })?;
+        let load = || unsafe { call!(hipModuleLoadData(&mut raw, image.as_ptr().cast())) };
+        device.with_room(load)?;
         Ok(Self(Arc::new(Loaded { raw, device, image })))
     }
 
@@ -55,13 +55,7 @@ impl Module {
         if let Err(cause) = module.device.run(find) {
             return Err(Error::from(cause).in_kernel(symbol));
         }
-        Ok(Kernel::loaded(
-            symbol,
-            Function {
-                raw,
-                module: Arc::clone(module),
-            },
-        ))
+        Ok(Kernel::loaded(symbol, Function { raw, module: Arc::clone(module) }))
     }
 
     /// The `__device__` or `__constant__` variable with this symbol, as
@@ -77,26 +71,15 @@ impl Module {
         let (mut address, mut bytes) = (ptr::null_mut(), 0);
         // SAFETY: the module is loaded, the name is a C string, and the rest is writable.
         module.device.run(|| unsafe {
-            call!(hipModuleGetGlobal(
-                &mut address,
-                &mut bytes,
-                module.raw,
-                name.as_ptr()
-            ))
+            call!(hipModuleGetGlobal(&mut address, &mut bytes, module.raw, name.as_ptr()))
         })?;
-        Ok(symbol::claim(
-            stream,
-            Span::line(address, bytes),
-            Some(Arc::clone(module)),
-        )?)
+        Ok(symbol::claim(stream, Span::line(address, bytes), Some(Arc::clone(module)))?)
     }
 }
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Module")
-            .field("device", &self.0.device)
-            .finish_non_exhaustive()
+        f.debug_struct("Module").field("device", &self.0.device).finish_non_exhaustive()
     }
 }
 
@@ -105,8 +88,7 @@ impl Drop for Loaded {
         // `hipModuleUnload` does not wait for the module's kernels.
         let unloaded = self.device.0.roster.finish_all().and_then(|()| {
             // SAFETY: the module is ours, and none of its kernels is running.
-            self.device
-                .run(|| unsafe { call!(hipModuleUnload(self.raw)) })
+            self.device.run(|| unsafe { call!(hipModuleUnload(self.raw)) })
         });
         if unloaded.is_err() {
             mem::forget(mem::take(&mut self.image));
@@ -138,9 +120,7 @@ impl Function {
         // SAFETY: `version` is writable.
         unsafe { call!(hipRuntimeGetVersion(&mut version)) }?;
         if hip_sys::PLATFORM == "amd" && version < HIP_5_7 {
-            return Err(Cause::Unsupported(
-                "capture a module's kernels, which needs HIP 5.7",
-            ));
+            return Err(Cause::Unsupported("capture a module's kernels, which needs HIP 5.7"));
         }
         Ok(&self.module)
     }

@@ -31,14 +31,8 @@ impl Footprint {
         let allocation = used.region.allocation();
         match allocation.host() {
             // Its one fence can follow only one lane.
-            Some(_) => Self {
-                span: allocation.span,
-                writes: true,
-            },
-            None => Self {
-                span: used.region.span,
-                writes: used.writes(),
-            },
+            Some(_) => Self { span: allocation.span, writes: true },
+            None => Self { span: used.region.span, writes: used.writes() },
         }
     }
 
@@ -71,10 +65,7 @@ impl Fork {
 
     fn blocks(&self, footprint: Footprint) -> bool {
         self.footprints.len() > MAX_FOOTPRINTS
-            || self
-                .footprints
-                .iter()
-                .any(|noted| noted.conflicts(footprint))
+            || self.footprints.iter().any(|noted| noted.conflicts(footprint))
     }
 }
 
@@ -92,11 +83,7 @@ impl Forks {
     #[inline]
     pub fn current(&self) -> usize {
         let side = |fork: &Fork| {
-            if fork.phase == Phase::First {
-                fork.first
-            } else {
-                fork.second
-            }
+            if fork.phase == Phase::First { fork.first } else { fork.second }
         };
         self.stack.last().map_or(0, side)
     }
@@ -133,12 +120,7 @@ impl<'a> Scope<'a> {
     /// ROCm 5.7 starts a graph's branches too early, and up to 6.4 it crashes on nested ones.
     fn fork(stream: &'a Stream) -> Step<Option<Self>> {
         let mut queue = stream.queue()?;
-        let Queue {
-            lanes,
-            forks,
-            capture: None,
-        } = &mut *queue
-        else {
+        let Queue { lanes, forks, capture: None } = &mut *queue else {
             return Ok(None);
         };
         if forks.stack.is_empty() {
@@ -153,12 +135,7 @@ impl<'a> Scope<'a> {
         }
         lanes[second].follow(&lanes[first])?;
         forks.begun += 1;
-        forks.stack.push(Fork {
-            first,
-            second,
-            phase: Phase::First,
-            footprints: Vec::new(),
-        });
+        forks.stack.push(Fork { first, second, phase: Phase::First, footprints: Vec::new() });
         Ok(Some(Self(stream)))
     }
 
@@ -173,19 +150,13 @@ impl<'a> Scope<'a> {
     fn join(&self) -> Step {
         let mut queue = lock(&self.0.0.queue);
         let Queue { lanes, forks, .. } = &mut *queue;
-        let joined = forks
-            .stack
-            .pop()
-            .map(|fork| lanes[fork.first].follow(&lanes[fork.second]));
+        let joined = forks.stack.pop().map(|fork| lanes[fork.first].follow(&lanes[fork.second]));
         self.publish(&queue);
         joined.unwrap_or(Ok(()))
     }
 
     fn publish(&self, queue: &Queue) {
-        self.0
-            .0
-            .lane
-            .store(queue.forks.current(), Ordering::Relaxed);
+        self.0.0.lane.store(queue.forks.current(), Ordering::Relaxed);
     }
 }
 

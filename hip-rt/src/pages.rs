@@ -39,11 +39,7 @@ impl Pages {
                 address.write_bytes(0, bytes);
             }
         }
-        Ok(Self {
-            kind,
-            address,
-            device,
-        })
+        Ok(Self { kind, address, device })
     }
 
     /// The first `len` elements, as a pointer that is valid for a slice even when it is empty.

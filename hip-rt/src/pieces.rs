@@ -13,11 +13,7 @@ impl Pieces {
     pub fn new(span: Span, element: usize, bytes: usize) -> Self {
         let span = span.as_line().unwrap_or(span);
         let width = span.width.min(bytes / element * element).max(element);
-        let rows = if width < span.width {
-            1
-        } else {
-            (bytes / width).max(1)
-        };
+        let rows = if width < span.width { 1 } else { (bytes / width).max(1) };
         Self { span, rows, width }
     }
 
@@ -28,14 +24,9 @@ impl Pieces {
     /// A piece, and its offset among the span's bytes with the gaps left out.
     pub fn get(self, index: usize) -> (usize, Span) {
         let Span { rows, width, .. } = self.span;
-        let (row, byte) = (
-            index / self.across() * self.rows,
-            index % self.across() * self.width,
-        );
-        let piece = self.span.block(
-            row..rows.min(row + self.rows),
-            byte..width.min(byte + self.width),
-        );
+        let (row, byte) = (index / self.across() * self.rows, index % self.across() * self.width);
+        let piece =
+            self.span.block(row..rows.min(row + self.rows), byte..width.min(byte + self.width));
         (row * width + byte, piece)
     }
 

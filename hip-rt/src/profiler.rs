@@ -19,9 +19,7 @@ impl ProfilerRange {
     /// Begins a range.
     pub fn new(name: &str) -> Self {
         annotate(hip_sys::hipShimRangePush, name);
-        Self {
-            this_thread: PhantomData,
-        }
+        Self { this_thread: PhantomData }
     }
 }
 

@@ -55,10 +55,7 @@ pub struct CodeObject {
 impl Program {
     /// A program of this source. HIP's built-ins need no `#include`.
     pub fn new(source: impl Into<String>) -> Self {
-        Self {
-            source: source.into(),
-            ..Self::default()
-        }
+        Self { source: source.into(), ..Self::default() }
     }
 
     /// Adds a header for the source to include by `name`.
@@ -91,25 +88,15 @@ impl Program {
         let source = c_string(&self.source)?;
         let (mut names, mut headers) = (List::new(&self.header_names)?, List::new(&self.headers)?);
         let instances = List::new(&self.instances)?;
-        let mut options = List::new(
-            [format!("--offload-arch={arch}")]
-                .iter()
-                .chain(&self.options),
-        )?;
+        let mut options =
+            List::new([format!("--offload-arch={arch}")].iter().chain(&self.options))?;
 
         let mut raw = ptr::null_mut();
         // SAFETY: the strings and lists outlive the compilation, and each output is writable.
         unsafe {
             let (file, count) = (c"program.hip".as_ptr(), headers.count());
             let (headers, names) = (headers.as_ptr(), names.as_ptr());
-            rtc!(hiprtcCreateProgram(
-                &mut raw,
-                source.as_ptr(),
-                file,
-                count,
-                headers,
-                names
-            ))?;
+            rtc!(hiprtcCreateProgram(&mut raw, source.as_ptr(), file, count, headers, names))?;
             let compilation = Compilation(raw);
             for &name in &instances.pointers {
                 rtc!(hiprtcAddNameExpression(raw, name))?;
@@ -127,11 +114,7 @@ impl Program {
                 rtc!(hiprtcGetLoweredName(raw, name, &mut symbol))?;
                 symbols.insert(instance.clone(), text(symbol));
             }
-            Ok(CodeObject {
-                bytes: compilation.code()?,
-                symbols,
-                log: log?,
-            })
+            Ok(CodeObject { bytes: compilation.code()?, symbols, log: log? })
         }
     }
 }
@@ -162,14 +145,8 @@ struct List {
 
 impl List {
     fn new<'a>(items: impl IntoIterator<Item = &'a String>) -> Step<Self> {
-        let strings: Vec<_> = items
-            .into_iter()
-            .map(|item| c_string(item))
-            .collect::<Step<_>>()?;
-        Ok(Self {
-            pointers: strings.iter().map(|item| item.as_ptr()).collect(),
-            _strings: strings,
-        })
+        let strings: Vec<_> = items.into_iter().map(|item| c_string(item)).collect::<Step<_>>()?;
+        Ok(Self { pointers: strings.iter().map(|item| item.as_ptr()).collect(), _strings: strings })
     }
 
     fn count(&self) -> c_int {
@@ -177,11 +154,7 @@ impl List {
     }
 
     fn as_ptr(&mut self) -> *mut *const c_char {
-        if self.pointers.is_empty() {
-            ptr::null_mut()
-        } else {
-            self.pointers.as_mut_ptr()
-        }
+        if self.pointers.is_empty() { ptr::null_mut() } else { self.pointers.as_mut_ptr() }
     }
 }
 
@@ -226,9 +199,5 @@ fn check(call: &'static str, status: hiprtcResult) -> Step {
     }
     // SAFETY: the status is the library's own, and its name a static string.
     let status = unsafe { text(hip_sys::hiprtcGetErrorString(status)) };
-    Err(Cause::Compile {
-        call,
-        status,
-        log: String::new(),
-    })
+    Err(Cause::Compile { call, status, log: String::new() })
 }

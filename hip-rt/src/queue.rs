@@ -38,9 +38,7 @@ impl Stream {
     #[inline]
     pub(crate) fn lock_queue(&self) -> Step<MutexGuard<'_, Queue>> {
         if self.0.lent_to.load(Ordering::Relaxed) == ThisThread::get().0 {
-            return Err(Cause::InUse(
-                "the stream cannot be used inside its own `with_raw`",
-            ));
+            return Err(Cause::InUse("the stream cannot be used inside its own `with_raw`"));
         }
         Ok(lock(&self.0.queue))
     }
@@ -49,14 +47,8 @@ impl Stream {
     #[inline]
     pub(crate) fn queue(&self) -> Step<MutexGuard<'_, Queue>> {
         let queue = self.lock_queue()?;
-        if queue
-            .capture
-            .as_ref()
-            .is_some_and(|capture| capture.thread != ThisThread::get())
-        {
-            return Err(Cause::InUse(
-                "another thread is capturing a graph on the stream",
-            ));
+        if queue.capture.as_ref().is_some_and(|capture| capture.thread != ThisThread::get()) {
+            return Err(Cause::InUse("another thread is capturing a graph on the stream"));
         }
         Ok(queue)
     }
@@ -65,11 +57,7 @@ impl Stream {
     #[inline]
     pub(crate) fn live_queue(&self) -> Step<MutexGuard<'_, Queue>> {
         let queue = self.queue()?;
-        if queue.capture.is_some() {
-            Err(Cause::Capturing)
-        } else {
-            Ok(queue)
-        }
+        if queue.capture.is_some() { Err(Cause::Capturing) } else { Ok(queue) }
     }
 
     /// Queues work that a graph may capture.
@@ -79,8 +67,7 @@ impl Stream {
         uses: impl Uses<'a>,
         work: impl FnOnce(&Lane) -> Step<R>,
     ) -> Step<R> {
-        self.device()
-            .run(|| self.submit_to(&mut *self.queue()?, uses, work))
+        self.device().run(|| self.submit_to(&mut *self.queue()?, uses, work))
     }
 
     /// Queues work that must really run.
@@ -89,8 +76,7 @@ impl Stream {
         uses: impl Uses<'a>,
         work: impl FnOnce(&Lane) -> Step<R>,
     ) -> Step<R> {
-        self.device()
-            .run(|| self.submit_to(&mut *self.live_queue()?, uses, work))
+        self.device().run(|| self.submit_to(&mut *self.live_queue()?, uses, work))
     }
 
     /// The lane for work that the caller finishes before it returns, and so can queue and wait
@@ -107,13 +93,9 @@ impl Stream {
         debug_assert!(a != b);
         // Locks are taken in one order everywhere.
         if a.id() < b.id() {
-            a.submit_live(a_uses, |first| {
-                b.submit_live(b_uses, |second| work(first, second))
-            })
+            a.submit_live(a_uses, |first| b.submit_live(b_uses, |second| work(first, second)))
         } else {
-            b.submit_live(b_uses, |second| {
-                a.submit_live(a_uses, |first| work(first, second))
-            })
+            b.submit_live(b_uses, |second| a.submit_live(a_uses, |first| work(first, second)))
         }
     }
 
@@ -145,10 +127,7 @@ impl Stream {
         let mut result = work(lane);
 
         // Work that failed may have been queued in part, so the fences move in any case.
-        for memory in uses
-            .into_iter()
-            .filter_map(|used| used.region.allocation().host())
-        {
+        for memory in uses.into_iter().filter_map(|used| used.region.allocation().host()) {
             let guarded = memory.guard(self, lane.handle);
             result = result.and_then(|value| guarded.map(|()| value));
         }
@@ -162,9 +141,6 @@ impl Stream {
         };
         let handles: Vec<_> = queue.lanes.iter().map(|lane| lane.handle).collect();
         drop(queue);
-        handles
-            .into_iter()
-            .map(Handle::finish)
-            .fold(Ok(()), Result::and)
+        handles.into_iter().map(Handle::finish).fold(Ok(()), Result::and)
     }
 }

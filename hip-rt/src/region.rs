@@ -50,10 +50,7 @@ impl Region {
 
     #[inline]
     pub fn used(&self, access: Access) -> Use<'_> {
-        Use {
-            region: self,
-            access,
-        }
+        Use { region: self, access }
     }
 }
 
@@ -67,13 +64,7 @@ impl Owned {
     pub fn new(allocation: Arc<Allocation>) -> Self {
         let pointer =
             NonNull::new(Arc::as_ptr(&allocation).cast_mut()).expect("an Arc is not null");
-        Self {
-            region: Region {
-                allocation: pointer,
-                span: allocation.span,
-            },
-            allocation,
-        }
+        Self { region: Region { allocation: pointer, span: allocation.span }, allocation }
     }
 }
 

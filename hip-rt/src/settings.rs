@@ -39,9 +39,7 @@ fn switch(name: &str) -> Step<Option<bool>> {
     let parse = |value: String| match value.to_ascii_lowercase().as_str() {
         "1" | "on" | "true" => Ok(true),
         "0" | "off" | "false" => Ok(false),
-        _ => Err(Cause::Invalid(format!(
-            "{name} is {value:?}; set it to 1 or 0"
-        ))),
+        _ => Err(Cause::Invalid(format!("{name} is {value:?}; set it to 1 or 0"))),
     };
     variable(name).map(parse).transpose()
 }

@@ -78,18 +78,11 @@ impl<T: Pod> DeviceSlice<T> {
         }
         self.must_match(source)?;
         let (to, from) = (self.region(), source.region());
-        if to
-            .allocation()
-            .host()
-            .or(from.allocation().host())
-            .is_some()
-        {
+        if to.allocation().host().or(from.allocation().host()).is_some() {
             from.stream().device().must_be(to.stream().device())?;
         }
-        let sides = [
-            (to.stream(), [to.used(Access::Write)]),
-            (from.stream(), [from.used(Access::Read)]),
-        ];
+        let sides =
+            [(to.stream(), [to.used(Access::Write)]), (from.stream(), [from.used(Access::Read)])];
         Ok(Stream::submit_pair(sides, |writer, reader| {
             writer.follow(reader)?;
             // SAFETY: the lengths match, and the copy is ordered on both streams.
@@ -117,9 +110,7 @@ impl<T: Pod> DeviceSlice<T> {
     fn strided(&self, rows: usize, cols: usize, pitch: usize) -> Step<Span> {
         let len = self.len();
         let needed = match rows.checked_sub(1) {
-            Some(last) => last
-                .checked_mul(pitch)
-                .and_then(|start| start.checked_add(cols)),
+            Some(last) => last.checked_mul(pitch).and_then(|start| start.checked_add(cols)),
             None => Some(0),
         };
         if pitch < cols || needed.ok_or(Cause::TooLarge)? > len {
@@ -128,12 +119,7 @@ impl<T: Pod> DeviceSlice<T> {
             )));
         }
         let address = self.region().span.address;
-        Ok(Span {
-            address,
-            width: bytes_of::<T>(cols)?,
-            rows,
-            pitch: bytes_of::<T>(pitch)?,
-        })
+        Ok(Span { address, width: bytes_of::<T>(cols)?, rows, pitch: bytes_of::<T>(pitch)? })
     }
 }
 
@@ -144,7 +130,5 @@ pub(crate) fn whole_elements<T>(span: Span) -> Step<Span> {
         return Ok(span);
     }
     let (bytes, address, element) = (span.width, span.address, std::any::type_name::<T>());
-    Err(Cause::Shape(format!(
-        "{bytes} bytes at {address:p} are not whole, aligned {element}s"
-    )))
+    Err(Cause::Shape(format!("{bytes} bytes at {address:p} are not whole, aligned {element}s")))
 }

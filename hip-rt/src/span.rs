@@ -23,21 +23,12 @@ unsafe impl Sync for Span {}
 
 impl Span {
     pub fn line(address: *mut c_void, bytes: usize) -> Self {
-        Self {
-            address,
-            width: bytes,
-            rows: 1,
-            pitch: bytes,
-        }
+        Self { address, width: bytes, rows: 1, pitch: bytes }
     }
 
     /// The same shape at another address, with no gaps.
     pub fn packed_at(self, address: *mut c_void) -> Self {
-        Self {
-            address,
-            pitch: self.width,
-            ..self
-        }
+        Self { address, pitch: self.width, ..self }
     }
 
     pub fn bytes(self) -> usize {
@@ -53,18 +44,9 @@ impl Span {
     /// A part, whose ranges the caller has checked.
     pub fn block(self, rows: Range<usize>, bytes: Range<usize>) -> Self {
         // An empty part can start past the end, at an offset that means nothing.
-        let offset = if rows.is_empty() {
-            0
-        } else {
-            rows.start * self.pitch + bytes.start
-        };
+        let offset = if rows.is_empty() { 0 } else { rows.start * self.pitch + bytes.start };
         let address = self.address.wrapping_byte_add(offset);
-        Self {
-            address,
-            width: bytes.len(),
-            rows: rows.len(),
-            pitch: self.pitch,
-        }
+        Self { address, width: bytes.len(), rows: rows.len(), pitch: self.pitch }
     }
 
     pub fn row_block(self, rows: Range<usize>) -> Self {
@@ -73,11 +55,7 @@ impl Span {
 
     /// Whether the two may share a byte. It is exact for lines, and for blocks of one matrix.
     pub fn overlaps(self, other: Self) -> bool {
-        let (low, high) = if self.address <= other.address {
-            (self, other)
-        } else {
-            (other, self)
-        };
+        let (low, high) = if self.address <= other.address { (self, other) } else { (other, self) };
         let distance = high.address.addr() - low.address.addr();
         if low.bytes() == 0 || high.bytes() == 0 || distance >= low.extent() {
             return false;
@@ -99,10 +77,7 @@ impl Span {
 pub(crate) fn bytes_of<T>(len: usize) -> Step<usize> {
     const {
         assert!(size_of::<T>() > 0, "elements cannot be zero-sized");
-        assert!(
-            align_of::<T>() <= 256,
-            "HIP aligns memory to no more than 256 bytes"
-        );
+        assert!(align_of::<T>() <= 256, "HIP aligns memory to no more than 256 bytes");
     }
     len.checked_mul(size_of::<T>())
         .filter(|&bytes| isize::try_from(bytes).is_ok())
@@ -153,13 +128,8 @@ mod tests {
             let starts = [64, 64 + random.usize(..2) * random.usize(..9)];
             let [a, b] = [0, 1].map(|i| {
                 let (address, pitch) = (ptr::without_provenance_mut(starts[i]), pitches[i]);
-                Span {
-                    address,
-                    width: pitch,
-                    rows: 5,
-                    pitch,
-                }
-                .block(range(random, 5), range(random, pitch))
+                Span { address, width: pitch, rows: 5, pitch }
+                    .block(range(random, 5), range(random, pitch))
             });
             let shared = !covered(a).is_disjoint(&covered(b));
             let one_matrix = pitches[0] == pitches[1] && starts[0] == starts[1];

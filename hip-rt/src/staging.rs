@@ -68,9 +68,7 @@ pub(crate) struct Staging {
 
 impl Staging {
     pub fn new(enabled: bool) -> Self {
-        let threads = thread::available_parallelism()
-            .map_or(1, NonZero::get)
-            .min(MAX_THREADS);
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
         Self {
             enabled: enabled.into(),
             pairs: (0..threads).map(|_| Mutex::default()).collect(),
@@ -102,11 +100,7 @@ impl Staging {
         let piece = (device.span.bytes() / (2 * self.pairs.len())).clamp(MIN_PIECE, CHUNK);
         let pieces = Pieces::new(device.span, element, piece);
         let pairs: Vec<_> = self.idle().take(pieces.count()).collect();
-        let helpers = if pairs.len() > 1 {
-            self.helpers()
-        } else {
-            None
-        };
+        let helpers = if pairs.len() > 1 { self.helpers() } else { None };
         (!pairs.is_empty() && element <= CHUNK).then(|| Crew {
             lane,
             device,
@@ -182,9 +176,7 @@ impl Crew<'_> {
                     chunk.fence.finish()?;
                 }
                 // SAFETY: the chunk is this thread's, holds a piece, and is off the bus.
-                fill(offset, unsafe {
-                    chunk.pages.elements(piece.bytes()).as_mut()
-                })?;
+                fill(offset, unsafe { chunk.pages.elements(piece.bytes()).as_mut() })?;
 
                 // SAFETY: the caller's promise, and the fence guards the chunk.
                 unsafe { copy::copy(lane, device.with(piece), chunk.holding(piece)) }?;
@@ -214,9 +206,7 @@ impl Crew<'_> {
                 // SAFETY: the caller's promise, and the chunk's last piece was delivered.
                 unsafe { copy::copy(lane, chunk.holding(piece), device.with(piece)) }?;
                 chunk.fence.guard(lane)?;
-                on_the_bus
-                    .replace((offset, piece.bytes(), chunk))
-                    .map_or(Ok(()), deliver)?;
+                on_the_bus.replace((offset, piece.bytes(), chunk)).map_or(Ok(()), deliver)?;
             }
             on_the_bus.map_or(Ok(()), deliver)
         })

@@ -101,11 +101,7 @@ impl Stream {
         Self(Arc::new(Shared {
             main,
             priority,
-            queue: Mutex::new(Queue {
-                lanes: vec![lane],
-                forks: Forks::default(),
-                capture: None,
-            }),
+            queue: Mutex::new(Queue { lanes: vec![lane], forks: Forks::default(), capture: None }),
             lane: AtomicUsize::new(0),
             lent_to: AtomicUsize::new(0),
             waiter: Waiter::default(),
@@ -117,10 +113,7 @@ impl Stream {
     }
 
     pub(crate) fn place(&self) -> Place {
-        Place {
-            stream: self.id(),
-            lane: self.0.lane.load(Ordering::Relaxed),
-        }
+        Place { stream: self.id(), lane: self.0.lane.load(Ordering::Relaxed) }
     }
 }
 
@@ -162,8 +155,6 @@ impl Eq for Stream {}
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stream")
-            .field("device", &self.device())
-            .finish_non_exhaustive()
+        f.debug_struct("Stream").field("device", &self.device()).finish_non_exhaustive()
     }
 }

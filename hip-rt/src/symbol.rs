@@ -33,12 +33,7 @@ impl<T: Pod> Symbol<T> {
         handle: unsafe extern "C" fn() -> *const c_void,
         len: usize,
     ) -> Self {
-        Self {
-            name,
-            handle,
-            len,
-            element: PhantomData,
-        }
+        Self { name, handle, len, element: PhantomData }
     }
 
     /// The variable on the stream's device, as a buffer of that stream: all of a buffer's views
@@ -52,11 +47,7 @@ impl<T: Pod> Symbol<T> {
         // SAFETY: the handle is valid, and `address` is writable.
         let find = || unsafe { call!(hipGetSymbolAddress(&mut address, (self.handle)())) };
         with_code_for(device, || device.run(find))?;
-        Ok(claim(
-            stream,
-            Span::line(address, bytes_of::<T>(self.len)?),
-            None,
-        )?)
+        Ok(claim(stream, Span::line(address, bytes_of::<T>(self.len)?), None)?)
     }
 }
 
@@ -90,20 +81,9 @@ pub(crate) fn claim<T>(
 ) -> Step<Buffer<T>> {
     let (device, Span { address, width, .. }) = (stream.device(), whole_elements::<T>(span)?);
     if !lock(&device.0.claims.0).insert(address.addr()) {
-        return Err(Cause::InUse(
-            "a buffer or a graph already holds the variable; drop it first",
-        ));
+        return Err(Cause::InUse("a buffer or a graph already holds the variable; drop it first"));
     }
-    let _claim = Claim {
-        device,
-        address: address.addr(),
-        _module: module,
-    };
+    let _claim = Claim { device, address: address.addr(), _module: module };
     device.0.roster.finish_all()?;
-    Ok(Buffer::new(Allocation::new(
-        stream,
-        address,
-        width,
-        Storage::Global { _claim },
-    )))
+    Ok(Buffer::new(Allocation::new(stream, address, width, Storage::Global { _claim })))
 }

@@ -108,17 +108,11 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
         let (lane, device) = self.begin(Access::Read)?;
         let (host, bytes) = (host_end(device.span, host), device.span.bytes());
         // SAFETY: the caller's promise; the pages have room, and this waits for the copy.
-        let short = lane
-            .device
-            .0
-            .staging
-            .short_download(lane.device, bytes, |pages| unsafe {
-                direct(lane, host_end(device.span, pages.address), device)?;
-                host.span
-                    .address
-                    .copy_from_nonoverlapping(pages.address, bytes);
-                Ok(())
-            });
+        let short = lane.device.0.staging.short_download(lane.device, bytes, |pages| unsafe {
+            direct(lane, host_end(device.span, pages.address), device)?;
+            host.span.address.copy_from_nonoverlapping(pages.address, bytes);
+            Ok(())
+        });
         if let Some(copied) = short {
             return copied;
         }
@@ -137,17 +131,12 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
     }
 
     fn begin(&self, access: Access) -> Step<(Handle, End)> {
-        Ok((
-            self.stream().lane_for([self.region().used(access)])?,
-            self.region().into(),
-        ))
+        Ok((self.stream().lane_for([self.region().used(access)])?, self.region().into()))
     }
 
     fn crew_for_plain_copy(lane: Handle, device: End) -> Option<Crew<'static>> {
         let staging = &lane.device.0.staging;
-        staging
-            .suits(device.span.bytes())
-            .then(|| staging.crew(lane, device, size_of::<T>()))?
+        staging.suits(device.span.bytes()).then(|| staging.crew(lane, device, size_of::<T>()))?
     }
 }
 
@@ -163,8 +152,7 @@ fn host_end<T>(shape: Span, first: *const T) -> End {
 /// As for [`copy::copy`], until this returns.
 unsafe fn direct(lane: Handle, to: End, from: End) -> Step {
     // SAFETY: the caller's promise.
-    lane.device
-        .run(|| unsafe { copy::copy(lane, to, from) }.and(lane.finish_selected()))
+    lane.device.run(|| unsafe { copy::copy(lane, to, from) }.and(lane.finish_selected()))
 }
 
 /// A download into fresh memory is otherwise spent on one page fault for each 4 KiB.

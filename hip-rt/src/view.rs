@@ -31,24 +31,15 @@ impl<T, const D: usize> Copy for View<'_, T, D> {}
 /// Each span must lie inside the array, and the two of a split apart.
 impl<T, const D: usize> DeviceArray<T, D> {
     pub(crate) fn part<U, const E: usize>(&self, span: Span) -> View<'_, U, E> {
-        View {
-            region: self.region().with(span),
-            borrow: PhantomData,
-        }
+        View { region: self.region().with(span), borrow: PhantomData }
     }
 
     pub(crate) fn part_mut<U, const E: usize>(&mut self, span: Span) -> ViewMut<'_, U, E> {
-        ViewMut {
-            region: self.region().with(span),
-            borrow: PhantomData,
-        }
+        ViewMut { region: self.region().with(span), borrow: PhantomData }
     }
 
     pub(crate) fn split(&mut self, a: Span, b: Span) -> (ViewMut<'_, T, D>, ViewMut<'_, T, D>) {
-        let view = |span| ViewMut {
-            region: self.region().with(span),
-            borrow: PhantomData,
-        };
+        let view = |span| ViewMut { region: self.region().with(span), borrow: PhantomData };
         (view(a), view(b))
     }
 }

@@ -18,20 +18,14 @@ pub fn check(bindings: &syn::File, absent: &[&str]) -> String {
                     _ => None,
                 })
                 .collect(),
-            Item::Const(item) => vec![format!(
-                "ABI_CONSTANT({}, {})",
-                item.ident,
-                number(&item.expr)
-            )],
+            Item::Const(item) => {
+                vec![format!("ABI_CONSTANT({}, {})", item.ident, number(&item.expr))]
+            }
             Item::Impl(item) if item.trait_.is_none() => enumerators(item),
             Item::Struct(item) => layout(item),
             _ => Vec::new(),
         };
-        lines.extend(
-            assertions
-                .into_iter()
-                .filter(|line| !(no_hiprtc && line.contains("hiprtc"))),
-        );
+        lines.extend(assertions.into_iter().filter(|line| !(no_hiprtc && line.contains("hiprtc"))));
     }
     lines.join("\n") + "\n"
 }
@@ -57,11 +51,9 @@ fn enumerators(block: &syn::ItemImpl) -> Vec<String> {
     let name = spell(&block.self_ty);
     let assertion = |item: &ImplItem| match item {
         // hipErrorTbd only marks the end of the list, which grows.
-        ImplItem::Const(item) if item.ident != "hipErrorTbd" => Some(format!(
-            "ABI_ENUMERATOR({name}, {}, {})",
-            item.ident,
-            number(&item.expr)
-        )),
+        ImplItem::Const(item) if item.ident != "hipErrorTbd" => {
+            Some(format!("ABI_ENUMERATOR({name}, {}, {})", item.ident, number(&item.expr)))
+        }
         _ => None,
     };
     block.items.iter().filter_map(assertion).collect()
@@ -95,19 +87,11 @@ fn spell(rust: &Type) -> String {
             format!("{}*", spell(&pointer.elem))
         }
         Type::Ptr(pointer) => format!("{} const*", spell(&pointer.elem)),
-        Type::Array(array) => format!(
-            "std::remove_cv_t<{}[{}]>",
-            spell(&array.elem),
-            number(&array.len)
-        ),
+        Type::Array(array) => {
+            format!("std::remove_cv_t<{}[{}]>", spell(&array.elem), number(&array.len))
+        }
         Type::Path(path) => {
-            let name = path
-                .path
-                .segments
-                .last()
-                .expect("a path has a name")
-                .ident
-                .to_string();
+            let name = path.path.segments.last().expect("a path has a name").ident.to_string();
             match name.as_str() {
                 "usize" => "size_t",
                 "f32" => "float",
@@ -123,10 +107,7 @@ fn spell(rust: &Type) -> String {
 /// The value of `7` or `Newtype(7)`.
 fn number(expression: &Expr) -> &str {
     match expression {
-        Expr::Lit(syn::ExprLit {
-            lit: Lit::Int(number),
-            ..
-        }) => number.base10_digits(),
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.base10_digits(),
         Expr::Call(call) => number(&call.args[0]),
         _ => unreachable!("the bindings' constants are whole numbers"),
     }

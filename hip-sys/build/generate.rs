@@ -20,45 +20,27 @@ pub fn write(
     let patterns = list.filter(|line| !line.is_empty() && !line.starts_with('#'));
     let portable = patterns.fold(builder(toolkit, options)?, Builder::allowlist_item);
     let portable = portable.raw_line("// Written by bindgen through regenerate.sh. Do not edit.");
-    portable
-        .layout_tests(false)
-        .generate()?
-        .write_to_file(out.join("portable.rs"))?;
+    portable.layout_tests(false).generate()?.write_to_file(out.join("portable.rs"))?;
 
     let whole = builder(toolkit, options)?
         .allowlist_item("(hip|HIP).*")
         .parse_callbacks(Box::new(Committed));
-    let rest = committed
-        .items
-        .iter()
-        .flat_map(names)
-        .fold(whole, Builder::blocklist_item);
+    let rest = committed.items.iter().flat_map(names).fold(whole, Builder::blocklist_item);
     Ok(rest.generate()?.write_to_file(out.join("installed.rs"))?)
 }
 
 fn builder(toolkit: &Toolkit, options: &Options) -> Result<Builder> {
     let defines = options.defines.iter().map(|(name, _)| format!("-D{name}"));
-    let includes = toolkit
-        .include_dirs
-        .iter()
-        .map(|folder| format!("-I{}", folder.display()));
+    let includes = toolkit.include_dirs.iter().map(|folder| format!("-I{}", folder.display()));
     Ok(Builder::default()
         .header_contents("runtime.h", "#include <hip/hip_runtime.h>")
         .header("shim/bindings.h")
-        .clang_args([
-            "-x",
-            "c++",
-            "-std=c++17",
-            &format!("-D{}", toolkit.platform().define()),
-        ])
+        .clang_args(["-x", "c++", "-std=c++17", &format!("-D{}", toolkit.platform().define())])
         .clang_args(includes.chain(defines))
         .rust_target(RustTarget::stable(85, 0).map_err(|error| error.to_string())?)
         .rust_edition(RustEdition::Edition2024)
         .with_codegen_config(CodegenConfig::FUNCTIONS | CodegenConfig::TYPES | CodegenConfig::VARS)
-        .default_enum_style(EnumVariation::NewType {
-            is_bitfield: false,
-            is_global: false,
-        })
+        .default_enum_style(EnumVariation::NewType { is_bitfield: false, is_global: false })
         .use_core()
         .ctypes_prefix("libc")
         .derive_default(true)

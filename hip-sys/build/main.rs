@@ -30,22 +30,10 @@ fn build() -> Result<()> {
     if platform == Platform::Cpu && !cfg!(feature = "cpu") {
         return Err(Error::CpuLeftOut(toolkit.reason.clone()));
     }
-    describe(
-        &out,
-        platform,
-        &compiler.targets().names,
-        toolkit.by_default,
-    )?;
+    describe(&out, platform, &compiler.targets().names, toolkit.by_default)?;
 
-    let mut options = Options {
-        includes: vec!["shim".into()],
-        ..Options::default()
-    };
-    if toolkit
-        .include_dirs
-        .iter()
-        .any(|folder| folder.join("hip/hiprtc.h").is_file())
-    {
+    let mut options = Options { includes: vec!["shim".into()], ..Options::default() };
+    if toolkit.include_dirs.iter().any(|folder| folder.join("hip/hiprtc.h").is_file()) {
         options.defines.push(("HIP_SHIM_HAS_HIPRTC".into(), None));
     }
     let bindings =
@@ -67,11 +55,7 @@ fn build() -> Result<()> {
         }
         Platform::Cpu => {}
     }
-    sources.push(write(
-        &out,
-        "abi.cpp",
-        &abi::check(&bindings, &runtime.absent),
-    )?);
+    sources.push(write(&out, "abi.cpp", &abi::check(&bindings, &runtime.absent))?);
     compiler.compile_host("hip_shim", &sources, &options)?;
 
     for folder in compiler.library_dirs() {

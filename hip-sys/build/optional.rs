@@ -49,18 +49,10 @@ impl Runtime {
         let mut libraries = vec!["amdhip64"];
         // Old runtimes hold hiprtc themselves, and from ROCm 7 only libhiprtc does.
         let folders = &compiler.toolkit().library_dirs;
-        if folders
-            .iter()
-            .any(|folder| folder.join("libhiprtc.so").is_file())
-        {
+        if folders.iter().any(|folder| folder.join("libhiprtc.so").is_file()) {
             libraries.push("hiprtc");
         }
-        let linker = Linker {
-            compiler,
-            options,
-            scratch,
-            libraries: &libraries,
-        };
+        let linker = Linker { compiler, options, scratch, libraries: &libraries };
         let mut absent = Vec::new();
         if !linker.finds(&[OPTIONAL, HIPRTC].concat())? {
             // A runtime that cannot be linked at all must not pass for one that lacks features.
@@ -113,10 +105,7 @@ impl Linker<'_> {
 
         // What counts is what the linker that Rust uses can find.
         let mut command = Command::new(std::env::var_os("RUSTC_LINKER").unwrap_or("cc".into()));
-        command
-            .arg(&object)
-            .arg("-o")
-            .arg(source.with_extension(""));
+        command.arg(&object).arg("-o").arg(source.with_extension(""));
         for folder in self.compiler.library_dirs() {
             command.arg("-L").arg(folder);
         }

@@ -8,9 +8,7 @@ use hip_sys::*;
 fn main() -> Result<(), String> {
     println!("built for {PLATFORM}: {}", TARGETS.join(","));
     if let Some(arch) = card_without_code() {
-        return Err(format!(
-            "no code for {arch}; rebuild with {TARGETS_VARIABLE}"
-        ));
+        return Err(format!("no code for {arch}; rebuild with {TARGETS_VARIABLE}"));
     }
 
     let mut card = hipShimDeviceInfo::default();
@@ -18,15 +16,10 @@ fn main() -> Result<(), String> {
     check(unsafe { hipShimGetDeviceInfo(&mut card, 0) })?;
     let text = |field: &[c_char]| {
         // SAFETY: the shim ends each text with a NUL.
-        unsafe { CStr::from_ptr(field.as_ptr()) }
-            .to_string_lossy()
-            .into_owned()
+        unsafe { CStr::from_ptr(field.as_ptr()) }.to_string_lossy().into_owned()
     };
     println!("card: {} ({})", text(&card.name), text(&card.arch));
-    println!(
-        "pci: {}:{}:{}",
-        card.pci_domain, card.pci_bus, card.pci_device
-    );
+    println!("pci: {}:{}:{}", card.pci_domain, card.pci_bus, card.pci_device);
     println!(
         "units: {} at {} kHz, waves of {}",
         card.compute_units, card.clock_khz, card.wave_width
@@ -35,19 +28,12 @@ fn main() -> Result<(), String> {
         "threads: {} a block, {} a unit",
         card.max_threads_per_block, card.max_threads_per_unit
     );
-    println!(
-        "largest block: {:?}, grid: {:?}",
-        card.max_block, card.max_grid
-    );
+    println!("largest block: {:?}, grid: {:?}", card.max_block, card.max_grid);
     println!(
         "memory: {}, L2: {}, managed: {}",
         card.total_memory, card.l2_cache, card.managed_memory
     );
-    let shared = [
-        card.shared_per_block,
-        card.shared_per_block_opt_in,
-        card.shared_per_unit,
-    ];
+    let shared = [card.shared_per_block, card.shared_per_block_opt_in, card.shared_per_unit];
     println!("shared memory for a block, on request, and for a unit: {shared:?}");
     // SAFETY: it takes no arguments.
     println!("profiler library: {}", unsafe { hipShimProfilerPresent() });
@@ -61,12 +47,9 @@ fn main() -> Result<(), String> {
     };
     println!("hipMallocManaged: {optional:?}");
     let pageable = (&raw mut card).cast();
-    for (name, pointer) in [
-        ("pageable", pageable),
-        ("pinned", pinned),
-        ("device", device),
-        ("managed", managed),
-    ] {
+    for (name, pointer) in
+        [("pageable", pageable), ("pinned", pinned), ("device", device), ("managed", managed)]
+    {
         if !pointer.is_null() {
             let mut info = hipShimPointerInfo::default();
             // SAFETY: `info` is writable, and `pointer` is only looked up.
@@ -82,7 +65,5 @@ fn check(status: hipError_t) -> Result<(), String> {
         return Ok(());
     }
     // SAFETY: every status has a name in static memory.
-    Err(unsafe { CStr::from_ptr(hipGetErrorName(status)) }
-        .to_string_lossy()
-        .into_owned())
+    Err(unsafe { CStr::from_ptr(hipGetErrorName(status)) }.to_string_lossy().into_owned())
 }

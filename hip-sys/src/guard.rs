@@ -18,12 +18,9 @@ pub fn card_without_code() -> Option<&'static str> {
             return None;
         }
         let names = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
-        let list = names
-            .iter()
-            .find_map(|name| std::env::var(name).ok().filter(|list| !list.is_empty()));
-        visible(Hsa::start()?.cards(), list.as_deref())
-            .into_iter()
-            .find(|arch| !has_code_for(arch))
+        let list =
+            names.iter().find_map(|name| std::env::var(name).ok().filter(|list| !list.is_empty()));
+        visible(Hsa::start()?.cards(), list.as_deref()).into_iter().find(|arch| !has_code_for(arch))
     };
     CARD.get_or_init(find).as_deref()
 }
@@ -82,10 +79,7 @@ impl Hsa {
             unsafe { (self.agent_info)(agent, AGENT_INFO_DEVICE, (&raw mut kind).cast()) };
             kind == DEVICE_TYPE_GPU
         });
-        agents
-            .iter()
-            .map(|&agent| self.architecture(agent).unwrap_or_default())
-            .collect()
+        agents.iter().map(|&agent| self.architecture(agent).unwrap_or_default()).collect()
     }
 
     fn architecture(&self, agent: u64) -> Option<String> {
@@ -93,30 +87,14 @@ impl Hsa {
         let (mut isa, mut length) = (0_u64, 0_u32);
         // SAFETY: the attributes are a handle, a 32-bit length, and text of that length.
         let name = unsafe {
-            succeeded((self.agent_info)(
-                agent,
-                AGENT_INFO_ISA,
-                (&raw mut isa).cast(),
-            ))?;
-            succeeded((self.isa_info)(
-                isa,
-                ISA_INFO_NAME_LENGTH,
-                (&raw mut length).cast(),
-            ))?;
+            succeeded((self.agent_info)(agent, AGENT_INFO_ISA, (&raw mut isa).cast()))?;
+            succeeded((self.isa_info)(isa, ISA_INFO_NAME_LENGTH, (&raw mut length).cast()))?;
             let mut name = vec![0_u8; length as usize + 1];
-            succeeded((self.isa_info)(
-                isa,
-                ISA_INFO_NAME,
-                name.as_mut_ptr().cast(),
-            ))?;
+            succeeded((self.isa_info)(isa, ISA_INFO_NAME, name.as_mut_ptr().cast()))?;
             name
         };
         // Such as "amdgcn-amd-amdhsa--gfx906:sramecc+:xnack-".
-        let (_, arch) = CStr::from_bytes_until_nul(&name)
-            .ok()?
-            .to_str()
-            .ok()?
-            .split_once("--")?;
+        let (_, arch) = CStr::from_bytes_until_nul(&name).ok()?.to_str().ok()?.split_once("--")?;
         Some(arch.to_owned())
     }
 }

@@ -11,10 +11,7 @@ pub fn has_code_for(arch: &str) -> bool {
 fn serves(target: &str, arch: &str) -> bool {
     let mut wanted = target.split(':');
     let mut offered = arch.split(':');
-    let (built, card) = (
-        wanted.next().unwrap_or_default(),
-        offered.next().unwrap_or_default(),
-    );
+    let (built, card) = (wanted.next().unwrap_or_default(), offered.next().unwrap_or_default());
     let processor = match built.split_once('-') {
         // Only the runtime knows the members of a family such as gfx10-3-generic.
         Some((generation, _)) => card.starts_with(generation),

@@ -9,10 +9,7 @@ fn the_installed_api_agrees_with_the_shim() {
     let attribute = hipDeviceAttribute_t::hipDeviceAttributeWarpSize;
     // SAFETY: both results are writable.
     let statuses: [hipError_t; 2] = unsafe {
-        [
-            hipDeviceGetAttribute(&mut installed, attribute, 0),
-            hipShimGetDeviceInfo(&mut shim, 0),
-        ]
+        [hipDeviceGetAttribute(&mut installed, attribute, 0), hipShimGetDeviceInfo(&mut shim, 0)]
     };
     let [installed_found_a_card, shim_found_a_card] =
         statuses.map(|status| status == hipError_t::hipSuccess);

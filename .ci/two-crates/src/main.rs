@@ -12,10 +12,7 @@ fn main() -> Result<()> {
         ($kernels:path) => {{
             use $kernels as from;
             let mut out = stream.zeros(3)?;
-            let pair = from::lower_case {
-                r#type: 20,
-                camelCase: 300,
-            };
+            let pair = from::lower_case { r#type: 20, camelCase: 300 };
             // SAFETY: one thread writes three elements.
             unsafe {
                 from::plainKernel(&stream, Launch::new(1, 1), 1, pair, 4000, &mut out)?;

@@ -60,10 +60,8 @@ fn order(stream: &Stream) -> Result<()> {
     let address = b.as_mut_ptr().cast();
     // SAFETY: the buffer has four bytes, and is named as an output.
     let clear = |raw| unsafe { sys::hipMemsetAsync(address, 0, 4, raw) };
-    let (status, sum) = stream.overlap(
-        |side| side.with_raw(&[Arg::output(&mut b)], clear),
-        |_| a.to_vec(),
-    )?;
+    let (status, sum) =
+        stream.overlap(|side| side.with_raw(&[Arg::output(&mut b)], clear), |_| a.to_vec())?;
     Status(status).check("hipMemsetAsync")?;
     assert_eq!((sum, b.to_vec()?), (vec![19], vec![0]));
 
@@ -94,9 +92,7 @@ fn staging(stream: &Stream) -> Result<()> {
 fn modules(stream: &Stream) -> Result<()> {
     let source =
         "__device__ int term; template <class T> __global__ void add(T* x) { *x += term; }";
-    let code = Program::new(source)
-        .instance("add<int>")
-        .compile(stream.device())?;
+    let code = Program::new(source).instance("add<int>").compile(stream.device())?;
     let mut x = stream.upload(&[1])?;
     // SAFETY: the code is the compiler's, `term` is not `const`, and one thread writes one element.
     unsafe {

@@ -38,14 +38,9 @@ fn scalars_of_every_width_arrive() -> Result<()> {
         )?;
     }
     let power = |exponent| 2_f64.powi(exponent);
-    let (narrow, wide) = (
-        [-128.0, 255.0, -32_768.0, 65_535.0, -7.0, 4e9],
-        [-power(40), power(63), power(33)],
-    );
-    assert_eq!(
-        out.to_vec()?,
-        [&narrow[..], &wide, &[0.375, 0.1, 1.0, 7.0]].concat()
-    );
+    let (narrow, wide) =
+        ([-128.0, 255.0, -32_768.0, 65_535.0, -7.0, 4e9], [-power(40), power(63), power(33)]);
+    assert_eq!(out.to_vec()?, [&narrow[..], &wide, &[0.375, 0.1, 1.0, 7.0]].concat());
     Ok(())
 }
 
@@ -58,10 +53,7 @@ fn a_struct_with_padding_arrives_by_value() -> Result<()> {
         enabled: true,
         scale: 10.0,
         offsets: [-300, 5, 300],
-        interval: Interval {
-            low: -1.0,
-            high: 99.0,
-        },
+        interval: Interval { low: -1.0, high: 99.0 },
         source: source.as_ptr(),
     };
     // SAFETY: both buffers have an element for each thread, and `source` outlives the download.
@@ -73,16 +65,8 @@ fn a_struct_with_padding_arrives_by_value() -> Result<()> {
 #[test]
 fn a_buffer_holds_structs() -> Result<()> {
     let stream = stream()?;
-    let intervals = stream.upload(&[
-        Interval {
-            low: 1.0,
-            high: 4.0,
-        },
-        Interval {
-            low: -2.0,
-            high: 6.0,
-        },
-    ])?;
+    let intervals =
+        stream.upload(&[Interval { low: 1.0, high: 4.0 }, Interval { low: -2.0, high: 6.0 }])?;
     let mut out = stream.zeros(2)?;
     // SAFETY: both buffers have an element for each thread.
     unsafe { kernels::widths(&stream, threads(2), &intervals, &mut out)? };
@@ -108,19 +92,9 @@ fn optional_memory_is_passed_when_given() -> Result<()> {
     let mut old = stream.zeros(2)?;
     // SAFETY: each buffer has two elements.
     unsafe {
-        kernels::increment(
-            &stream,
-            threads(2),
-            &mut values,
-            Some(&bias),
-            Some(&mut old),
-            2,
-        )?
+        kernels::increment(&stream, threads(2), &mut values, Some(&bias), Some(&mut old), 2)?
     };
-    assert_eq!(
-        (values.to_vec()?, old.to_vec()?),
-        (vec![111, 221], vec![10, 20])
-    );
+    assert_eq!((values.to_vec()?, old.to_vec()?), (vec![111, 221], vec![10, 20]));
     Ok(())
 }
 
@@ -185,10 +159,7 @@ fn float4_has_operators_and_passes_by_value() -> Result<()> {
     let shift = [100.0, 200.0, 300.0, 400.0];
     // SAFETY: the buffer has an element for each thread.
     unsafe { kernels::scale_vectors(&stream, threads(2), &mut values, 2.0, shift)? };
-    assert_eq!(
-        values.to_vec()?,
-        [[102.0, 204.0, 306.0, 408.0], [110.0, 212.0, 314.0, 416.0]]
-    );
+    assert_eq!(values.to_vec()?, [[102.0, 204.0, 306.0, 408.0], [110.0, 212.0, 314.0, 416.0]]);
     Ok(())
 }
 
@@ -222,10 +193,7 @@ fn types_choose_a_templates_instance() -> Result<()> {
     assert_eq!(total::<f32, f64>(&[16_777_216.0, 1.0])?, 16_777_217.0);
     assert_eq!(total::<i32, i64>(&[i32::MAX, i32::MAX])?, 4_294_967_294);
     assert_eq!(total::<f16, f32>(&[f16::MAX, f16::MAX])?, 131_008.0);
-    assert_eq!(
-        kernels::total::kernel::<i32, i64>().name(),
-        "total<i32, i64>"
-    );
+    assert_eq!(kernels::total::kernel::<i32, i64>().name(), "total<i32, i64>");
     Ok(())
 }
 
@@ -238,10 +206,7 @@ fn constants_choose_a_templates_instance() -> Result<()> {
         kernels::count::<{ kernels::STEP }, false>(&stream, threads(3), &mut forwards)?;
         kernels::count::<-2, true>(&stream, threads(3), &mut backwards)?;
     }
-    assert_eq!(
-        (forwards.to_vec()?, backwards.to_vec()?),
-        (vec![0, 3, 6], vec![-4, -2, 0])
-    );
+    assert_eq!((forwards.to_vec()?, backwards.to_vec()?), (vec![0, 3, 6], vec![-4, -2, 0]));
     Ok(())
 }
 

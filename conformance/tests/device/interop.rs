@@ -23,9 +23,8 @@ fn cpp_and_rust_launch_in_order_on_one_stream() -> Result<()> {
     // SAFETY: each of the three works on the buffer's `LEN` elements, in the buffer's stream.
     unsafe {
         kernels::add_slowly(&stream, launch, &mut values, 2000, LEN)?;
-        let status = stream.with_raw(&[Arg::output(&mut values)], |raw| {
-            transform(address, LEN, raw)
-        })?;
+        let status =
+            stream.with_raw(&[Arg::output(&mut values)], |raw| transform(address, LEN, raw))?;
         Status(status).check("transform")?;
         kernels::add_slowly(&stream, launch, &mut values, 1, LEN)?;
     }

@@ -16,11 +16,7 @@ fn indices([x, y, z]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
 #[test]
 fn threads_know_their_place_in_one_two_and_three_dimensions() -> Result<()> {
     let stream = stream()?;
-    let shapes = [
-        ([3, 1, 1], [70, 1, 1]),
-        ([3, 2, 1], [5, 3, 1]),
-        ([2, 3, 4], [4, 3, 2]),
-    ];
+    let shapes = [([3, 1, 1], [70, 1, 1]), ([3, 2, 1], [5, 3, 1]), ([2, 3, 4], [4, 3, 2])];
     for (grid_size, block_size) in shapes {
         let expected: Vec<_> = indices(grid_size)
             .flat_map(|block| {
@@ -61,12 +57,7 @@ fn launch_bounds_limit_the_block() -> Result<()> {
     let mut launch =
         |threads| unsafe { kernels::bounded(&stream, Launch::new(1, threads), &mut out) };
     let message = launch(1024).unwrap_err().to_string();
-    assert!(
-        ["`bounded`", "1024", "128"]
-            .iter()
-            .all(|part| message.contains(part)),
-        "{message}"
-    );
+    assert!(["`bounded`", "1024", "128"].iter().all(|part| message.contains(part)), "{message}");
     launch(kernels::BOUND as usize)?;
     let expected = (0..1024).map(|i| if i < kernels::BOUND { i } else { 0 });
     assert_eq!(out.to_vec()?, Vec::from_iter(expected));
@@ -118,17 +109,9 @@ fn static_and_dynamic_shared_memory_do_not_overlap() -> Result<()> {
     let (values, mut sums) = (stream.upload(&host)?, stream.zeros(3)?);
     // SAFETY: there is a value and a shared element for each thread, and a sum for each block.
     unsafe {
-        kernels::block_sums(
-            &stream,
-            Launch::new(3, 256).shared::<i32>(256),
-            &values,
-            &mut sums,
-        )?
+        kernels::block_sums(&stream, Launch::new(3, 256).shared::<i32>(256), &values, &mut sums)?
     };
-    let expected = host
-        .chunks(256)
-        .zip(0..)
-        .map(|(part, index)| part.iter().sum::<i32>() + index);
+    let expected = host.chunks(256).zip(0..).map(|(part, index)| part.iter().sum::<i32>() + index);
     assert_eq!(sums.to_vec()?, Vec::from_iter(expected));
     Ok(())
 }
@@ -141,10 +124,7 @@ fn barriers_count_and_vote_across_a_block() -> Result<()> {
     let mut out = stream.zeros(300)?;
     // SAFETY: both buffers have an element for each thread.
     unsafe { kernels::block_votes(&stream, Launch::new(3, 100), &flags, &mut out)? };
-    assert_eq!(
-        out.to_vec()?,
-        [[[0, 0, 0]; 100], [[10, 0, 1]; 100], [[100, 1, 1]; 100]].concat()
-    );
+    assert_eq!(out.to_vec()?, [[[0, 0, 0]; 100], [[10, 0, 1]; 100], [[100, 1, 1]; 100]].concat());
     Ok(())
 }
 
@@ -158,10 +138,7 @@ fn printf_writes_a_whole_line_for_each_thread() {
     });
     assert!(child.status.success(), "{child:?}");
     let printed = String::from_utf8(child.stdout).unwrap();
-    let mut lines: Vec<_> = printed
-        .lines()
-        .filter(|line| line.starts_with("thread"))
-        .collect();
+    let mut lines: Vec<_> = printed.lines().filter(|line| line.starts_with("thread")).collect();
     lines.sort_unstable();
     let expected = indices([2, 3, 1]).map(|[block, thread, _]| {
         format!("thread {thread} of block {block}: -42 1099511627776  2.50 0xff z text 100%")
@@ -184,14 +161,9 @@ fn a_failed_assert_is_reported_with_its_condition() {
         println!("reported: {}", check([1, 0, 3]).unwrap_err());
     });
     let printed = String::from_utf8([child.stdout, child.stderr].concat()).unwrap();
-    let (_, after) = printed
-        .split_once("a true assertion is silent")
-        .expect(&printed);
+    let (_, after) = printed.split_once("a true assertion is silent").expect(&printed);
     assert!(after.contains("values[threadIdx.x] > 0"), "{printed}");
     // Before ROCm 7, AMD's runtime ends the process instead.
     let aborted = hip_rt::PLATFORM == "amd" && child.status.code().is_none();
-    assert!(
-        aborted || (child.status.success() && after.contains("reported: ")),
-        "{printed}"
-    );
+    assert!(aborted || (child.status.success() && after.contains("reported: ")), "{printed}");
 }

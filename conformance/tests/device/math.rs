@@ -32,11 +32,8 @@ fn assert_close<T: Into<f64>, const N: usize>(
 ) {
     assert_eq!(rows.len(), ARGUMENTS.len());
     for (x, row) in ARGUMENTS.into_iter().zip(rows) {
-        for (index, (found, exact)) in row
-            .map(T::into)
-            .into_iter()
-            .zip(reference(x.into()))
-            .enumerate()
+        for (index, (found, exact)) in
+            row.map(T::into).into_iter().zip(reference(x.into())).enumerate()
         {
             let close = (found - exact).abs() <= tolerance * exact.abs();
             assert!(close, "function {index} of {x} is {found}, not {exact}");
@@ -82,24 +79,12 @@ fn fast_functions_are_close() -> Result<()> {
 #[test]
 fn bit_intrinsics_are_exact() -> Result<()> {
     let stream = stream()?;
-    let host = [
-        0,
-        1,
-        1 << 31,
-        1 << 32,
-        1 << 63,
-        0x0123_4567_89ab_cdef,
-        u64::MAX,
-    ];
+    let host = [0, 1, 1 << 31, 1 << 32, 1 << 63, 0x0123_4567_89ab_cdef, u64::MAX];
     let (arguments, mut out) = (stream.upload(&host)?, stream.zeros(host.len())?);
     // SAFETY: both buffers have an element for each thread.
     unsafe { kernels::bits(&stream, one_thread_each(&host), &arguments, &mut out)? };
     let first_set = |bits: u64| {
-        if bits == 0 {
-            0
-        } else {
-            bits.trailing_zeros() + 1
-        }
+        if bits == 0 { 0 } else { bits.trailing_zeros() + 1 }
     };
     let expected = host.map(|wide| {
         let narrow = wide as u32;
@@ -131,16 +116,7 @@ fn conversions_round_as_they_are_named() -> Result<()> {
     let expected = host.map(|x| {
         let [even, zero, down, up] =
             [x.round_ties_even(), x.trunc(), x.floor(), x.ceil()].map(|x| x as i32);
-        [
-            bits(x),
-            bits(-x),
-            even,
-            zero,
-            down,
-            up,
-            bits(x.clamp(0.0, 1.0)),
-            i32::from(x < 0.0),
-        ]
+        [bits(x), bits(-x), even, zero, down, up, bits(x.clamp(0.0, 1.0)), i32::from(x < 0.0)]
     });
     assert_eq!(out.to_vec()?, expected);
     Ok(())

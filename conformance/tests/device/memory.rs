@@ -12,24 +12,11 @@ fn atomics_lose_no_update() -> Result<()> {
     const THREADS: u32 = 4 * 80;
     let stream = stream()?;
     let host = Vec::from_iter((0..THREADS as i32).map(|i| (i * 37) % 1009 - 300));
-    let start = Tally {
-        and_bits: u32::MAX,
-        product: 1,
-        last: i32::MIN,
-        ..Tally::default()
-    };
+    let start = Tally { and_bits: u32::MAX, product: 1, last: i32::MIN, ..Tally::default() };
     let (values, mut totals) = (stream.upload(&host)?, stream.upload(&[start])?);
     let mut displaced = stream.zeros(host.len())?;
     // SAFETY: the threads share only `totals`, and that through atomics.
-    unsafe {
-        kernels::tally(
-            &stream,
-            Launch::new(4, 80),
-            &values,
-            &mut totals,
-            &mut displaced,
-        )?
-    };
+    unsafe { kernels::tally(&stream, Launch::new(4, 80), &values, &mut totals, &mut displaced)? };
 
     let totals = totals.to_vec()?[0];
     let sum: i32 = host.iter().sum();
@@ -70,8 +57,7 @@ fn atomics_work_in_shared_memory() -> Result<()> {
     // SAFETY: the kernel reads `n` values and adds atomically to `BINS` bins.
     unsafe { kernels::histogram(&stream, Launch::new(3, 128), &values, host.len(), &mut bins)? };
     let mut expected = [0; BINS];
-    host.iter()
-        .for_each(|&value| expected[value as usize % BINS] += 1);
+    host.iter().for_each(|&value| expected[value as usize % BINS] += 1);
     assert_eq!(bins.to_vec()?, expected);
     Ok(())
 }
@@ -114,10 +100,7 @@ fn a_symbol_that_no_kernel_uses_round_trips_within_its_bounds() -> Result<()> {
 
 #[test]
 fn a_static_symbol_starts_with_its_initialiser() -> Result<()> {
-    assert_eq!(
-        kernels::unused_global.on(&stream()?)?.to_vec()?,
-        [1.5, 2.5, 3.5]
-    );
+    assert_eq!(kernels::unused_global.on(&stream()?)?.to_vec()?, [1.5, 2.5, 3.5]);
     Ok(())
 }
 

@@ -28,16 +28,9 @@ fn shuffles_stay_within_their_group_of_lanes() -> Result<()> {
     let stream = stream()?;
     let wave = wave(&stream) as i32;
     let mut out = stream.zeros(128)?;
-    for (step, width) in [
-        (0, 0),
-        (1, 0),
-        (5, 0),
-        (wave - 1, 0),
-        (1, 2),
-        (3, 8),
-        (15, 16),
-        (7, wave),
-    ] {
+    for (step, width) in
+        [(0, 0), (1, 0), (5, 0), (wave - 1, 0), (1, 2), (3, 8), (15, 16), (7, wave)]
+    {
         // SAFETY: the buffer has an element for each thread.
         unsafe { kernels::shuffle(&stream, Launch::new(1, 128), step, width, &mut out)? };
         let group = if width == 0 { wave } else { width };
@@ -45,12 +38,7 @@ fn shuffles_stay_within_their_group_of_lanes() -> Result<()> {
             let lane = thread % group;
             // A lane whose source lies outside the group keeps its own value.
             let from = |source| {
-                1000 + thread
-                    + if (0..group).contains(&source) {
-                        source - lane
-                    } else {
-                        0
-                    }
+                1000 + thread + if (0..group).contains(&source) { source - lane } else { 0 }
             };
             Shuffled {
                 from_lane: from(step),
@@ -59,11 +47,7 @@ fn shuffles_stay_within_their_group_of_lanes() -> Result<()> {
                 butterfly: from(lane ^ step),
             }
         });
-        assert_eq!(
-            out.to_vec()?,
-            Vec::from_iter(expected),
-            "step {step}, width {width}"
-        );
+        assert_eq!(out.to_vec()?, Vec::from_iter(expected), "step {step}, width {width}");
     }
     Ok(())
 }
@@ -103,12 +87,8 @@ fn ballots_and_votes_cover_one_wave() -> Result<()> {
     let (flags, mut out) = (stream.upload(&host)?, stream.zeros(host.len())?);
     // SAFETY: both buffers have an element for each thread.
     unsafe { kernels::vote(&stream, Launch::new(1, host.len()), &flags, &mut out)? };
-    let expected = [
-        (0, 0, 0),
-        (1 << (wave - 1), 1, 0),
-        (u64::MAX >> (64 - wave), 1, 1),
-        (0b11111, 1, 1),
-    ];
+    let expected =
+        [(0, 0, 0), (1 << (wave - 1), 1, 0), (u64::MAX >> (64 - wave), 1, 1), (0b11111, 1, 1)];
     for (thread, votes) in out.to_vec()?.into_iter().enumerate() {
         assert_eq!(
             (votes.ballot, votes.any, votes.all),

@@ -34,23 +34,12 @@ fn run(commons: &Commons, seed: u64, operations: u64) {
 
 /// The settings are hip-cpu's; a GPU runs the same programs on the cards that it has.
 fn model(reorder: &str) {
-    let output = in_child_with(
-        &[("HIP_CPU_DEVICES", "2"), ("HIP_CPU_SEED", reorder)],
-        || {
-            let commons = Commons::new(true).unwrap();
-            run(
-                &commons,
-                setting("MODEL_SEED", 1),
-                setting("MODEL_OPERATIONS", 20_000),
-            );
-            commons.check().unwrap();
-        },
-    );
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let output = in_child_with(&[("HIP_CPU_DEVICES", "2"), ("HIP_CPU_SEED", reorder)], || {
+        let commons = Commons::new(true).unwrap();
+        run(&commons, setting("MODEL_SEED", 1), setting("MODEL_OPERATIONS", 20_000));
+        commons.check().unwrap();
+    });
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 #[test]
@@ -66,20 +55,14 @@ fn random_programs_match_the_model_with_streams_reordered() {
 
 fn resident_bytes() -> usize {
     let status = fs::read_to_string("/proc/self/status").unwrap();
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))
-        .unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
     line.trim_end_matches("kB").trim().parse::<usize>().unwrap() << 10
 }
 
 #[test]
 #[ignore = "runs for MODEL_SECONDS, and needs the card to itself"]
 fn a_soak_keeps_memory_flat() {
-    let (start, length) = (
-        Instant::now(),
-        Duration::from_secs(setting("MODEL_SECONDS", 60)),
-    );
+    let (start, length) = (Instant::now(), Duration::from_secs(setting("MODEL_SECONDS", 60)));
     let (commons, device) = (Commons::new(false).unwrap(), Device::new(0).unwrap());
     let mut samples = Vec::new();
     while start.elapsed() < length {
@@ -91,14 +74,8 @@ fn a_soak_keeps_memory_flat() {
     let quarter = samples.len() / 4;
     for (index, name) in ["host", "device"].into_iter().enumerate() {
         let peak = |part: &[[usize; 2]]| part.iter().map(|sample| sample[index]).max().unwrap();
-        let (early, late) = (
-            peak(&samples[quarter..2 * quarter]),
-            peak(&samples[3 * quarter..]),
-        );
-        println!(
-            "{name}: {early} bytes early, {late} late, in {} rounds",
-            samples.len()
-        );
+        let (early, late) = (peak(&samples[quarter..2 * quarter]), peak(&samples[3 * quarter..]));
+        println!("{name}: {early} bytes early, {late} late, in {} rounds", samples.len());
         assert!(late <= early + (4 << 20), "{name} memory grew");
     }
 }

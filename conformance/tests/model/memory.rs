@@ -21,17 +21,11 @@ pub struct Memory {
 
 impl Memory {
     pub fn device(buffer: Buffer<u32>, contents: Vec<u32>) -> Self {
-        Self {
-            kind: Kind::Device(buffer),
-            model: Arc::new(contents.into()),
-        }
+        Self { kind: Kind::Device(buffer), model: Arc::new(contents.into()) }
     }
 
     pub fn host(buffer: HostBuffer<u32>) -> Self {
-        Self {
-            model: Arc::new(vec![0; buffer.len()].into()),
-            kind: Kind::Host(buffer),
-        }
+        Self { model: Arc::new(vec![0; buffer.len()].into()), kind: Kind::Host(buffer) }
     }
 
     pub fn is_host(&self) -> bool {

@@ -16,17 +16,9 @@ struct Window {
 
 impl Window {
     fn random(random: &mut Rng, memory: &Memory, rows: usize, cols: usize) -> Self {
-        let pitch = if random.bool() {
-            cols
-        } else {
-            random.usize(cols..=memory.len() / rows)
-        };
+        let pitch = if random.bool() { cols } else { random.usize(cols..=memory.len() / rows) };
         let start = random.usize(..=memory.len() - (rows - 1) * pitch - cols);
-        Self {
-            model: memory.model.clone(),
-            start,
-            pitch,
-        }
+        Self { model: memory.model.clone(), start, pitch }
     }
 
     fn positions(&self, rows: usize, cols: usize) -> impl Iterator<Item = usize> {
@@ -60,20 +52,10 @@ impl Work {
         let window = Window::random(random, to, rows, cols);
         let mut tail = to.slice_mut(window.start..)?;
         let mut target = tail.pitched_mut(rows, cols, window.pitch)?;
-        let value = if random.bool() {
-            random.u32(..)
-        } else {
-            0x0101_0101 * random.u32(..256)
-        };
+        let value = if random.bool() { random.u32(..) } else { 0x0101_0101 * random.u32(..256) };
         let Some(from) = from else {
             target.fill(value)?;
-            return Ok(Self {
-                action: Action::Fill(value),
-                rows,
-                cols,
-                to: window,
-                from: None,
-            });
+            return Ok(Self { action: Action::Fill(value), rows, cols, to: window, from: None });
         };
         let source_window = Window::random(random, from, rows, cols);
         let tail = from.slice(source_window.start..)?;
@@ -82,13 +64,7 @@ impl Work {
             true => target.copy_from(&source).map(|()| Action::Copy),
             false => mix(&mut target, &source, value).map(|()| Action::Mix(value)),
         }?;
-        Ok(Self {
-            action,
-            rows,
-            cols,
-            to: window,
-            from: Some(source_window),
-        })
+        Ok(Self { action, rows, cols, to: window, from: Some(source_window) })
     }
 
     /// Queues a copy between any two streams.
@@ -115,19 +91,13 @@ impl Work {
     }
 
     fn start_of(memory: &Memory) -> Window {
-        Window {
-            model: memory.model.clone(),
-            start: 0,
-            pitch: 0,
-        }
+        Window { model: memory.model.clone(), start: 0, pitch: 0 }
     }
 
     pub fn apply(&self) {
         let read = |from: &Window| -> Vec<u32> {
             let model = from.model.lock().unwrap();
-            from.positions(self.rows, self.cols)
-                .map(|i| model[i])
-                .collect()
+            from.positions(self.rows, self.cols).map(|i| model[i]).collect()
         };
         let source = self.from.as_ref().map(read).unwrap_or_default();
         let mut model = self.to.model.lock().unwrap();
@@ -136,10 +106,9 @@ impl Work {
             *element = match self.action {
                 Action::Fill(value) => value,
                 Action::Copy => source[i],
-                Action::Mix(term) => element
-                    .wrapping_mul(3)
-                    .wrapping_add(source[i])
-                    .wrapping_add(term),
+                Action::Mix(term) => {
+                    element.wrapping_mul(3).wrapping_add(source[i]).wrapping_add(term)
+                }
             };
         }
     }

@@ -27,22 +27,12 @@ pub struct Commons {
 impl Commons {
     pub fn new(forgets: bool) -> Result<Self> {
         let devices = 0..Device::count()?.min(2);
-        let streams = devices
-            .map(|index| Device::new(index)?.stream())
-            .collect::<Result<_>>()?;
-        Ok(Self {
-            streams,
-            exchange: Mutex::default(),
-            forgets,
-        })
+        let streams = devices.map(|index| Device::new(index)?.stream()).collect::<Result<_>>()?;
+        Ok(Self { streams, exchange: Mutex::default(), forgets })
     }
 
     pub fn check(&self) -> Result<()> {
-        self.exchange
-            .lock()
-            .unwrap()
-            .iter()
-            .try_for_each(Memory::check)
+        self.exchange.lock().unwrap().iter().try_for_each(Memory::check)
     }
 }
 
@@ -61,14 +51,9 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(commons: &'a Commons, seed: u64) -> Result<Self> {
-        let own = commons
-            .streams
-            .iter()
-            .map(|shared| shared.device().stream());
+        let own = commons.streams.iter().map(|shared| shared.device().stream());
         Ok(Self {
-            streams: own
-                .chain(commons.streams.iter().cloned().map(Ok))
-                .collect::<Result<_>>()?,
+            streams: own.chain(commons.streams.iter().cloned().map(Ok)).collect::<Result<_>>()?,
             commons,
             random: Rng::with_seed(seed),
             buffers: Vec::new(),
@@ -122,10 +107,7 @@ impl<'a> Worker<'a> {
             22..32 if live => {
                 let target = self.any_stream();
                 let possible = target.device() == stream.device() && !memory.in_a_graph();
-                assert_eq!(
-                    memory.move_to(&target).is_ok(),
-                    possible || target == stream
-                );
+                assert_eq!(memory.move_to(&target).is_ok(), possible || target == stream);
             }
             32..40 if live => self.peer(&mut memory),
             40..55 => {

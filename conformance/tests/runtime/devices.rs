@@ -12,9 +12,7 @@ const TWO: (&str, &str) = ("HIP_CPU_DEVICES", "2");
 fn current() -> i32 {
     let mut device = -1;
     // SAFETY: `device` is writable.
-    Status(unsafe { sys::hipGetDevice(&mut device) })
-        .check("hipGetDevice")
-        .unwrap();
+    Status(unsafe { sys::hipGetDevice(&mut device) }).check("hipGetDevice").unwrap();
     device
 }
 
@@ -67,26 +65,16 @@ fn only_a_peer_copy_crosses_devices() {
 #[test]
 #[cfg_attr(not(hip_cpu), ignore = "needs hip-cpu's settings")]
 fn ranks_share_the_cards_in_turn() {
-    with_settings(
-        &[
-            TWO,
-            ("SLURM_LOCALID", "0"),
-            ("OMPI_COMM_WORLD_LOCAL_RANK", "3"),
-        ],
-        || {
-            assert_eq!(Device::for_local_rank()?.index(), 1);
-            Ok(())
-        },
-    );
+    with_settings(&[TWO, ("SLURM_LOCALID", "0"), ("OMPI_COMM_WORLD_LOCAL_RANK", "3")], || {
+        assert_eq!(Device::for_local_rank()?.index(), 1);
+        Ok(())
+    });
 }
 
 #[test]
 fn a_rank_that_sees_one_card_takes_it() {
-    let one = [
-        ("HIP_CPU_DEVICES", "1"),
-        ("HIP_VISIBLE_DEVICES", "0"),
-        ("CUDA_VISIBLE_DEVICES", "0"),
-    ];
+    let one =
+        [("HIP_CPU_DEVICES", "1"), ("HIP_VISIBLE_DEVICES", "0"), ("CUDA_VISIBLE_DEVICES", "0")];
     with_settings(&[&one[..], &[("SLURM_LOCALID", "3")]].concat(), || {
         assert_eq!(Device::for_local_rank()?.index(), 0);
         Ok(())
@@ -98,10 +86,7 @@ fn a_rank_that_sees_one_card_takes_it() {
 fn no_card_gives_advice() {
     with_settings(&[("HIP_CPU_DEVICES", "0")], || {
         assert_eq!(Device::count()?, 0);
-        refused(
-            Device::for_local_rank(),
-            &["no device", "--gres", "hip-doctor"],
-        );
+        refused(Device::for_local_rank(), &["no device", "--gres", "hip-doctor"]);
         Ok(())
     });
 }
@@ -112,10 +97,7 @@ fn a_card_without_code_is_an_error_with_its_cure() {
     with_settings(&[("HIP_CPU_ARCH", "gfx928:sramecc+:xnack-")], || {
         let stream = stream()?;
         let cure = format!("{}=gfx928", sys::TARGETS_VARIABLE);
-        refused(
-            dawdle(&stream),
-            &["`dawdle`", "card is gfx928", "built for cpu", &cure],
-        );
+        refused(dawdle(&stream), &["`dawdle`", "card is gfx928", "built for cpu", &cure]);
         refused(kernels::ledger.on(&stream), &["card is gfx928"]);
         Ok(())
     });

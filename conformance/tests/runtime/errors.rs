@@ -14,23 +14,14 @@ fn a_bad_launch_names_the_kernel_the_limit_and_the_line() -> Result<()> {
     // SAFETY: the kernel does nothing.
     let launch = |launch| unsafe { kernels::bounded(&stream, launch) };
     let place = format!("errors.rs:{}", line!() - 1);
-    refused(
-        launch(Launch::new(1, 1024)),
-        &["`bounded`", "1024", "launch bound of 256", &place],
-    );
+    refused(launch(Launch::new(1, 1024)), &["`bounded`", "1024", "launch bound of 256", &place]);
     refused(launch(Launch::new(1, (4, 0))), &["no threads"]);
     refused(launch(Launch::new(1, (usize::MAX, 2))), &["exceeds"]);
     refused(launch(Launch::new(1 << 24, 256)), &["16777216", "16777215"]);
     refused(launch(Launch::new((1 << 32) + 1, 1)), &["4294967297"]);
     refused(launch(Launch::new((1, 65_536), 1)), &["65535", "along y"]);
-    refused(
-        launch(Launch::new(1, 1).shared::<u8>(shared + 1)),
-        &["shared memory"],
-    );
-    refused(
-        launch(Launch::new(1, 1).shared::<f64>(usize::MAX)),
-        &["shared memory"],
-    );
+    refused(launch(Launch::new(1, 1).shared::<u8>(shared + 1)), &["shared memory"]);
+    refused(launch(Launch::new(1, 1).shared::<f64>(usize::MAX)), &["shared memory"]);
     launch(Launch::covering(0))?;
     launch(Launch::new(1, 256).shared::<u8>(shared))?;
     stream.synchronize()
@@ -64,29 +55,17 @@ fn things() -> Result<Things> {
     let (mut buffer, pinned) = (stream.zeros(8)?, stream.pinned(8)?);
     let graph = stream.capture(|_| buffer.copy_from(&pinned))?;
     graph.replay()?;
-    Ok(Things {
-        _buffer: buffer,
-        _pinned: pinned,
-        _event: stream.record()?,
-        _graph: graph,
-        stream,
-    })
+    Ok(Things { _buffer: buffer, _pinned: pinned, _event: stream.record()?, _graph: graph, stream })
 }
 
 #[test]
-#[cfg_attr(
-    hip_amd,
-    ignore = "before HIP 7, a failed device assertion aborts the process"
-)]
+#[cfg_attr(hip_amd, ignore = "before HIP 7, a failed device assertion aborts the process")]
 fn everything_drops_after_a_fault() {
     let output = in_child(|| {
         let things = things().unwrap();
         // SAFETY: the kernel touches no memory.
         unsafe { kernels::insist(&things.stream, Launch::new(1, 1), false) }.unwrap();
-        refused(
-            things.stream.synchronize(),
-            &["hipStreamSynchronize", "HIP_RT_SYNC=1"],
-        );
+        refused(things.stream.synchronize(), &["hipStreamSynchronize", "HIP_RT_SYNC=1"]);
         assert!(pollster::block_on(things.stream.done()).is_err());
         drop(things);
         process::exit(42);
@@ -95,10 +74,7 @@ fn everything_drops_after_a_fault() {
 }
 
 #[test]
-#[cfg_attr(
-    hip_amd,
-    ignore = "before HIP 7, a failed device assertion aborts the process"
-)]
+#[cfg_attr(hip_amd, ignore = "before HIP 7, a failed device assertion aborts the process")]
 fn the_sync_switch_pins_a_fault_on_its_launch() {
     with_settings(&[("HIP_RT_SYNC", "1")], || {
         let stream = stream()?;
@@ -106,10 +82,7 @@ fn the_sync_switch_pins_a_fault_on_its_launch() {
         // SAFETY: the kernel touches no memory.
         let result = unsafe { kernels::insist(&stream, Launch::new(1, 1), false) };
         let line = line!() - 1;
-        refused(
-            result,
-            &["`insist`", "hipErrorAssert", &format!("errors.rs:{line}")],
-        );
+        refused(result, &["`insist`", "hipErrorAssert", &format!("errors.rs:{line}")]);
         Ok(())
     });
 }
@@ -123,8 +96,6 @@ fn things_left_in_a_thread_local_exit_quietly() {
         KEPT.set(Some(things()?));
         Ok(())
     });
-    let unexpected = stderr
-        .lines()
-        .find(|line| !line.starts_with("hip-rt: running on the CPU"));
+    let unexpected = stderr.lines().find(|line| !line.starts_with("hip-rt: running on the CPU"));
     assert_eq!(unexpected, None);
 }

@@ -6,13 +6,7 @@ use crate::{refused, with_settings};
 
 /// Streams run only when they are waited for, and the first call of this function fails.
 fn failing(function: &str, body: impl FnOnce() -> hip_rt::Result<()>) {
-    with_settings(
-        &[
-            ("HIP_CPU_SEED", "1"),
-            ("HIP_CPU_FAIL_CALL", &format!("{function}:1")),
-        ],
-        body,
-    );
+    with_settings(&[("HIP_CPU_SEED", "1"), ("HIP_CPU_FAIL_CALL", &format!("{function}:1"))], body);
 }
 
 #[test]
@@ -45,17 +39,11 @@ fn pinned_memory_is_safe_after_a_failed_fence() {
 #[test]
 #[cfg_attr(not(hip_cpu), ignore = "needs hip-cpu's settings")]
 fn the_sides_are_joined_after_a_failed_join() {
-    let settings = [
-        ("HIP_CPU_SEED", "1"),
-        ("HIP_CPU_FAIL_CALL", "hipStreamWaitEvent:2"),
-    ];
+    let settings = [("HIP_CPU_SEED", "1"), ("HIP_CPU_FAIL_CALL", "hipStreamWaitEvent:2")];
     with_settings(&settings, || {
         let stream = stream()?;
         let mut buffer = stream.zeros::<u32>(2)?;
-        refused(
-            stream.overlap(|_| Ok(()), |_| buffer.fill(1)),
-            &["hipStreamWaitEvent"],
-        );
+        refused(stream.overlap(|_| Ok(()), |_| buffer.fill(1)), &["hipStreamWaitEvent"]);
         assert_eq!(buffer.to_vec()?, [1, 1]);
         Ok(())
     });

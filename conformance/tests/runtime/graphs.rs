@@ -88,10 +88,7 @@ fn what_needs_the_host_is_refused_and_the_capture_goes_on() -> Result<()> {
         refused(earlier.replay(), capturing);
         refused(side.capture(|_| Ok(())), capturing);
         refused(pollster::block_on(side.done()), capturing);
-        refused(
-            thread::scope(|s| s.spawn(|| buffer.fill(2)).join().unwrap()),
-            &["another thread"],
-        );
+        refused(thread::scope(|s| s.spawn(|| buffer.fill(2)).join().unwrap()), &["another thread"]);
 
         assert_eq!(other.upload(&[3])?.to_vec()?, [3]);
         drop(earlier);
@@ -110,18 +107,12 @@ fn a_panic_ends_the_capture_and_discards_its_work() -> Result<()> {
     let (stream, other) = (stream()?, stream()?);
     let mut buffer = stream.zeros::<u32>(1)?;
     let capture = |side: &hip_rt::Stream| {
-        side.overlap(
-            |_| buffer.fill(1),
-            |_| -> Result<()> { panic::resume_unwind(Box::new(())) },
-        )?;
+        side.overlap(|_| buffer.fill(1), |_| -> Result<()> { panic::resume_unwind(Box::new(())) })?;
         Ok(())
     };
     assert!(panic::catch_unwind(AssertUnwindSafe(|| stream.capture(capture))).is_err());
     buffer.move_to(&other)?;
-    assert_eq!(
-        (buffer.to_vec()?, stream.upload(&[2])?.to_vec()?),
-        (vec![0], vec![2])
-    );
+    assert_eq!((buffer.to_vec()?, stream.upload(&[2])?.to_vec()?), (vec![0], vec![2]));
     Ok(())
 }
 
@@ -133,10 +124,7 @@ fn a_block_of_any_memory_is_filled_whole_in_a_graph() -> Result<()> {
     for memory in [&mut *device, &mut pinned, &mut managed] {
         let mut fill = || memory.slice_mut(1..)?.pitched_mut(3, 1, 3)?.fill(7);
         stream.capture(|_| fill())?.replay()?;
-        memory
-            .matrix_mut(2, 4)?
-            .block_mut(.., 2..3)?
-            .copy_from_host(&[1, 2])?;
+        memory.matrix_mut(2, 4)?.block_mut(.., 2..3)?.copy_from_host(&[1, 2])?;
         assert_eq!(memory.to_vec()?, [0, 7, 1, 0, 7, 0, 2, 7]);
     }
     Ok(())

@@ -73,13 +73,9 @@ fn a_column_goes_through_pinned_memory() -> Result<()> {
     let stream = stream()?;
     let (mut matrix, mut pinned) = (stream.zeros_2d::<u32>(3, 2)?, stream.pinned::<u32>(3)?);
     matrix.copy_from_host(&[1, 2, 3, 4, 5, 6])?;
-    pinned
-        .matrix_mut(3, 1)?
-        .copy_from(&matrix.block(.., 1..)?)?;
+    pinned.matrix_mut(3, 1)?.copy_from(&matrix.block(.., 1..)?)?;
     assert_eq!(*pinned.read()?, [2, 4, 6]);
-    matrix
-        .block_mut(.., ..1)?
-        .copy_from(&pinned.matrix(3, 1)?)?;
+    matrix.block_mut(.., ..1)?.copy_from(&pinned.matrix(3, 1)?)?;
     assert_eq!(matrix.to_vec()?, [2, 2, 4, 4, 6, 6]);
     Ok(())
 }

@@ -20,10 +20,7 @@ use std::process::Output;
 fn refused<T>(result: hip_rt::Result<T>, parts: &[&str]) {
     let message = result.err().expect("the call should fail").to_string();
     for part in parts {
-        assert!(
-            message.contains(part),
-            "{part:?} is missing from {message:?}"
-        );
+        assert!(message.contains(part), "{part:?} is missing from {message:?}");
     }
 }
 

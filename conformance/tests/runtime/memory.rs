@@ -17,10 +17,7 @@ fn empty_buffers_do_everything_and_spoil_nothing() -> Result<()> {
     for (rows, cols) in [(0, 0), (3, 0), (0, 5), (usize::MAX, 0)] {
         let mut matrix = stream.zeros_2d::<u32>(rows, cols)?;
         matrix.fill(7)?;
-        assert_eq!(
-            (matrix.rows(), matrix.cols(), matrix.to_vec()?),
-            (rows, cols, vec![])
-        );
+        assert_eq!((matrix.rows(), matrix.cols(), matrix.to_vec()?), (rows, cols, vec![]));
     }
     drop((a, b, pinned, managed));
 
@@ -45,16 +42,9 @@ fn fills<T: Pod + PartialEq + std::fmt::Debug>(stream: &Stream, values: &[T]) ->
     for &value in values.iter().cycle().take(24) {
         let (start, rows, cols) = (random.usize(..5), random.usize(..8), random.usize(..34));
         let pitch = cols + random.usize(..3);
-        buffer
-            .slice_mut(start..)?
-            .pitched_mut(rows, cols, pitch)?
-            .fill(value)?;
+        buffer.slice_mut(start..)?.pitched_mut(rows, cols, pitch)?.fill(value)?;
         (0..rows).for_each(|row| expected[start + row * pitch..][..cols].fill(value));
-        assert_eq!(
-            buffer.to_vec()?,
-            expected,
-            "{rows} x {cols} / {pitch} from {start}"
-        );
+        assert_eq!(buffer.to_vec()?, expected, "{rows} x {cols} / {pitch} from {start}");
     }
     Ok(())
 }
@@ -70,10 +60,7 @@ fn a_fill_takes_any_pattern_shape_and_alignment() -> Result<()> {
     fills(&stream, &[[1u32, 2, 3], [7, 7, 7]])?;
 
     let mut bytes = stream.zeros::<u8>(10)?;
-    bytes
-        .slice_mut(1..9)?
-        .cast_mut::<[u8; 4]>()?
-        .fill([1, 2, 3, 4])?;
+    bytes.slice_mut(1..9)?.cast_mut::<[u8; 4]>()?.fill([1, 2, 3, 4])?;
     assert_eq!(bytes.to_vec()?, [0, 1, 2, 3, 4, 1, 2, 3, 4, 0]);
     Ok(())
 }
@@ -85,10 +72,7 @@ fn a_pitched_buffer_aligns_its_rows() -> Result<()> {
     assert_eq!((matrix.rows(), matrix.cols(), matrix.pitch()), (3, 2, 64));
     assert_eq!(matrix.row(2)?.as_ptr().addr() % 256, 0);
     matrix.row_mut(1)?.fill([1.0; 3])?;
-    assert_eq!(
-        matrix.block(.., ..1)?.to_vec()?,
-        [[0.0; 3], [1.0; 3], [0.0; 3]]
-    );
+    assert_eq!(matrix.block(.., ..1)?.to_vec()?, [[0.0; 3], [1.0; 3], [0.0; 3]]);
     Ok(())
 }
 
@@ -120,10 +104,7 @@ fn views_stay_in_bounds() -> Result<()> {
     refused(buffer.slice(1..3)?.cast::<u32>(), &["aligned"]);
     refused(buffer.copy_from_host(&[0; 7]), &["7 elements into 6"]);
     refused(buffer.copy_to_host(&mut [0; 5]), &["6 elements into 5"]);
-    refused(
-        buffer.matrix_mut(2, 3)?.copy_from(&other.matrix(3, 2)?),
-        &["3 x 2", "2 x 3"],
-    );
+    refused(buffer.matrix_mut(2, 3)?.copy_from(&other.matrix(3, 2)?), &["3 x 2", "2 x 3"]);
     Ok(())
 }
 
@@ -137,10 +118,7 @@ fn sizes_that_overflow_are_refused() -> Result<()> {
     refused(stream.zeros_2d::<f32>(side, side), &["too large"]);
     refused(stream.zeros_2d::<u8>(1, usize::MAX), &["too large"]);
     refused(stream.zeros::<f32>(0)?.matrix(side, side), &["too large"]);
-    refused(
-        stream.zeros::<f32>(1)?.pitched(side + 1, 1, side),
-        &["too large"],
-    );
+    refused(stream.zeros::<f32>(1)?.pitched(side + 1, 1, side), &["too large"]);
     assert_eq!(stream.upload(&[5])?.to_vec()?, [5]);
     Ok(())
 }
@@ -149,15 +127,9 @@ fn sizes_that_overflow_are_refused() -> Result<()> {
 fn the_stream_works_after_running_out_of_memory() -> Result<()> {
     let stream = stream()?;
     let bytes = 2 * stream.device().properties().total_memory;
-    refused(
-        stream.zeros::<u8>(bytes),
-        &["out of memory", "hipMalloc", &bytes.to_string()],
-    );
+    refused(stream.zeros::<u8>(bytes), &["out of memory", "hipMalloc", &bytes.to_string()]);
     // SAFETY: it has no preconditions.
-    assert_eq!(
-        unsafe { hip_rt::sys::hipGetLastError() },
-        hip_rt::sys::hipError_t::hipSuccess
-    );
+    assert_eq!(unsafe { hip_rt::sys::hipGetLastError() }, hip_rt::sys::hipError_t::hipSuccess);
     assert_eq!(stream.upload(&[5])?.to_vec()?, [5]);
     Ok(())
 }
@@ -173,11 +145,7 @@ fn the_cache_reuses_blocks_on_their_stream_and_is_bounded() {
         assert_eq!(device.memory()?.cached, 8192);
         drop(first);
         assert_eq!([second.zeros::<u8>(4096)?, second.zeros(4096)?].len(), 2);
-        assert_eq!(
-            device.memory()?.cached,
-            8192,
-            "a finished stream's blocks serve the others"
-        );
+        assert_eq!(device.memory()?.cached, 8192, "a finished stream's blocks serve the others");
 
         device.set_cache_limit(10_000);
         for len in [3000, 5000, 20_000, 7000] {
@@ -205,9 +173,6 @@ fn counters_are_zero_and_never_a_used_block() -> Result<()> {
 fn raw_memory_must_be_the_devices() -> Result<()> {
     let mut host = [0u32; 4];
     // SAFETY: the array outlives the call, which fails.
-    refused(
-        unsafe { Buffer::from_raw(&stream()?, host.as_mut_ptr(), 4) },
-        &["not device memory"],
-    );
+    refused(unsafe { Buffer::from_raw(&stream()?, host.as_mut_ptr(), 4) }, &["not device memory"]);
     Ok(())
 }

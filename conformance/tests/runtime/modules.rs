@@ -21,20 +21,12 @@ extern "C" __global__ void __launch_bounds__(64) shift(int* values) {
 #[test]
 fn a_program_compiles_and_its_module_outlives_its_uses() -> Result<()> {
     let stream = stream()?;
-    let program = Program::new(SOURCE)
-        .header("factor.h", "#define FACTOR 3")
-        .option("-DSIGN=-1");
+    let program = Program::new(SOURCE).header("factor.h", "#define FACTOR 3").option("-DSIGN=-1");
     let code = program.instance("scale<int>").compile(stream.device())?;
     // SAFETY: the code object is the compiler's own.
     let module = unsafe { Module::load(stream.device(), code.bytes()) }?;
-    let (scale, shift) = (
-        module.kernel(code.symbol("scale<int>"))?,
-        module.kernel("shift")?,
-    );
-    refused(
-        module.kernel("missing"),
-        &["`missing`", "hipModuleGetFunction"],
-    );
+    let (scale, shift) = (module.kernel(code.symbol("scale<int>"))?, module.kernel("shift")?);
+    refused(module.kernel("missing"), &["`missing`", "hipModuleGetFunction"]);
     assert_eq!(shift.info(stream.device())?.max_threads_per_block, 64);
     assert!(shift.occupancy(stream.device(), 64, 256)? >= 1);
 
@@ -42,24 +34,11 @@ fn a_program_compiles_and_its_module_outlives_its_uses() -> Result<()> {
     // SAFETY: the variable is not `const`, and each launch gives two threads two elements.
     unsafe {
         refused(module.global::<[u8; 3]>("offsets", &stream), &["8 bytes"]);
-        module
-            .global::<i32>("offsets", &stream)?
-            .copy_from_host(&[100, 200])?;
-        refused(
-            shift.launch(&stream, Launch::new(1, 65), [Arg::null()]),
-            &["shift", "65", "64"],
-        );
-        shift.launch(
-            &stream,
-            Launch::new(1, 2).shared::<i32>(2),
-            [Arg::output(&mut values)],
-        )?;
+        module.global::<i32>("offsets", &stream)?.copy_from_host(&[100, 200])?;
+        refused(shift.launch(&stream, Launch::new(1, 65), [Arg::null()]), &["shift", "65", "64"]);
+        shift.launch(&stream, Launch::new(1, 2).shared::<i32>(2), [Arg::output(&mut values)])?;
         dawdle(&stream)?;
-        scale.launch(
-            &stream,
-            Launch::new(1, 2),
-            [Arg::output(&mut values), Arg::value(&7)],
-        )?;
+        scale.launch(&stream, Launch::new(1, 2), [Arg::output(&mut values), Arg::value(&7)])?;
     }
     let end = stream.record()?;
     drop((module, scale, shift));
@@ -96,10 +75,7 @@ fn a_graph_keeps_its_module_loaded() -> Result<()> {
 fn a_compile_error_holds_the_log() -> Result<()> {
     let device = Device::new(0)?;
     let broken = Program::new("__global__ void k() { no_such_name(); }");
-    refused(
-        broken.compile(device),
-        &["hiprtcCompileProgram", "no_such_name", "modules.rs"],
-    );
+    refused(broken.compile(device), &["hiprtcCompileProgram", "no_such_name", "modules.rs"]);
     refused(Program::new("a\0b").compile(device), &["NUL at byte 1"]);
     Ok(())
 }

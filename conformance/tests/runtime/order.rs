@@ -75,11 +75,7 @@ fn every_way_of_waiting_waits() -> Result<()> {
         &|| stream.device().synchronize(),
         &|| stream.record()?.synchronize(),
         &|| pollster::block_on(stream.done()),
-        &|| {
-            other
-                .wait(&stream.record()?)
-                .and_then(|()| other.synchronize())
-        },
+        &|| other.wait(&stream.record()?).and_then(|()| other.synchronize()),
         &|| {
             while !stream.is_idle()? {
                 thread::yield_now();
@@ -106,9 +102,7 @@ fn futures_outlive_their_stream_and_can_be_dropped() -> Result<()> {
     drop(stream.done());
     let (end, futures) = (stream.record()?, [stream.done(), stream.done()]);
     drop(stream);
-    thread::spawn(|| futures.into_iter().rev().try_for_each(pollster::block_on))
-        .join()
-        .unwrap()?;
+    thread::spawn(|| futures.into_iter().rev().try_for_each(pollster::block_on)).join().unwrap()?;
     assert!(end.is_done()?);
     Ok(())
 }
@@ -137,11 +131,9 @@ fn priorities_reach_the_runtime() -> Result<()> {
     let (device, mut low, mut high) = (Device::new(0)?, 0, 0);
     // SAFETY: both are writable.
     Status(unsafe { sys::hipDeviceGetStreamPriorityRange(&mut low, &mut high) }).check("range")?;
-    for (priority, expected) in [
-        (Priority::Low, low),
-        (Priority::Normal, 0),
-        (Priority::High, high),
-    ] {
+    for (priority, expected) in
+        [(Priority::Low, low), (Priority::Normal, 0), (Priority::High, high)]
+    {
         let (stream, mut number) = (device.stream_with_priority(priority)?, 99);
         // SAFETY: the stream is alive, and `number` is writable.
         Status(unsafe { sys::hipStreamGetPriority(stream.as_raw(), &mut number) }).check("get")?;
@@ -168,11 +160,8 @@ fn borrowed_memory_and_streams_are_finished_and_left_to_their_owner() -> Result<
     let mut owner = device.stream()?.upload(&[0u32; 4])?;
     // SAFETY: the stream and the memory outlive their borrowers, and are unused meanwhile.
     unsafe {
-        Status(sys::hipStreamCreateWithFlags(
-            &mut raw,
-            sys::hipStreamNonBlocking,
-        ))
-        .check("create")?;
+        Status(sys::hipStreamCreateWithFlags(&mut raw, sys::hipStreamNonBlocking))
+            .check("create")?;
         let stream = Stream::from_raw(device, raw)?;
         let mut borrowed = Buffer::from_raw(&stream, owner.as_mut_ptr(), 4)?;
         dawdle(&stream)?;
@@ -219,11 +208,7 @@ fn nothing_waits_on_an_event_whose_stream_is_gone() -> Result<()> {
         pinned.move_to(&next)?;
         drop(next);
         assert_eq!(*pinned.read()?, [0]);
-        pinned
-            .stream()
-            .clone()
-            .zeros::<u8>(1)?
-            .upload_with(|_, _| Ok(()))?;
+        pinned.stream().clone().zeros::<u8>(1)?.upload_with(|_, _| Ok(()))?;
     }
     Ok(())
 }

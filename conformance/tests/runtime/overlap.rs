@@ -15,10 +15,7 @@ fn both_sides_follow_earlier_work_and_precede_later_work() -> Result<()> {
     source.fill(1)?;
     let (_, seen) = stream.overlap(|_| Ok(()), |_| source.to_vec())?;
     assert_eq!(seen, [1, 1]);
-    stream.overlap(
-        |_| Ok(()),
-        |side| dawdle(side).and_then(|()| copy.copy_from(&source)),
-    )?;
+    stream.overlap(|_| Ok(()), |side| dawdle(side).and_then(|()| copy.copy_from(&source)))?;
     assert_eq!(copy.to_vec()?, [1, 1]);
     Ok(())
 }
@@ -69,12 +66,7 @@ fn a_first_side_too_long_to_track_is_still_ordered() -> Result<()> {
         dawdle(side)?;
         buffer.borrow_mut().slice_mut(1099..)?.fill(1)
     };
-    assert_eq!(
-        stream
-            .overlap(first, |_| buffer.borrow().slice(1099..)?.to_vec())?
-            .1,
-        [1]
-    );
+    assert_eq!(stream.overlap(first, |_| buffer.borrow().slice(1099..)?.to_vec())?.1, [1]);
     Ok(())
 }
 
@@ -83,10 +75,7 @@ fn a_host_buffer_waits_for_both_sides() -> Result<()> {
     let stream = stream()?;
     let mut pinned = stream.pinned::<u8>(2)?;
     let (mut left, mut right) = pinned.split_at_mut(1)?;
-    stream.overlap(
-        |side| dawdle(side).and_then(|()| left.fill(1)),
-        |_| right.fill(2),
-    )?;
+    stream.overlap(|side| dawdle(side).and_then(|()| left.fill(1)), |_| right.fill(2))?;
     assert_eq!(*pinned.read()?, [1, 2]);
     Ok(())
 }
@@ -106,10 +95,7 @@ fn another_thread_sees_one_ordered_stream() -> Result<()> {
 }
 
 #[test]
-#[cfg_attr(
-    not(hip_cpu),
-    ignore = "a GPU does not promise to run two kernels at once"
-)]
+#[cfg_attr(not(hip_cpu), ignore = "a GPU does not promise to run two kernels at once")]
 fn the_second_side_runs_while_the_first_is_stuck() {
     with_settings(&[("HIP_CPU_SEED", "")], || {
         let stream = stream()?;
@@ -131,10 +117,7 @@ fn the_second_side_runs_while_the_first_is_stuck() {
                 Ok(())
             },
         )?;
-        assert_eq!(
-            (opened.to_vec()?, buffer.to_vec()?),
-            (vec![1], vec![1, 2, 1, 2, 1, 2])
-        );
+        assert_eq!((opened.to_vec()?, buffer.to_vec()?), (vec![1], vec![1, 2, 1, 2, 1, 2]));
         Ok(())
     });
 }

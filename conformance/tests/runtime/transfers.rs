@@ -10,20 +10,15 @@ use crate::{refused, with_settings};
 const LARGE: usize = 3_000_001;
 
 fn numbers(len: usize, seed: u32) -> Vec<u32> {
-    (0..len as u32)
-        .map(|i| i.wrapping_mul(2_654_435_761) ^ seed)
-        .collect()
+    (0..len as u32).map(|i| i.wrapping_mul(2_654_435_761) ^ seed).collect()
 }
 
 fn round_trips() -> Result<()> {
     let stream = stream()?;
     // One long line, many short rows, rows longer than a chunk, and less than one chunk.
-    for (rows, cols, pitch) in [
-        (1, LARGE, LARGE),
-        (3001, 1000, 1003),
-        (4, 700_001, 700_002),
-        (3, 5, 7),
-    ] {
+    for (rows, cols, pitch) in
+        [(1, LARGE, LARGE), (3001, 1000, 1003), (4, 700_001, 700_002), (3, 5, 7)]
+    {
         let (host, mut back) = (numbers(rows * cols, 1), vec![0; rows * cols]);
         let mut buffer = stream.zeros::<u32>(1 + rows * pitch)?;
         let mut shifted = buffer.slice_mut(1..)?;
@@ -38,28 +33,19 @@ fn round_trips() -> Result<()> {
         for (row, values) in expected[1..].chunks_mut(pitch).zip(host.chunks(cols)) {
             row[..cols].copy_from_slice(values);
         }
-        assert!(
-            buffer.to_vec()? == expected,
-            "{rows} x {cols}, with its gaps"
-        );
+        assert!(buffer.to_vec()? == expected, "{rows} x {cols}, with its gaps");
     }
     Ok(())
 }
 
 #[test]
 fn large_copies_are_right_when_staged() {
-    with_settings(
-        &[("HIP_RT_STAGING", "1"), ("HIP_CPU_SEED", "1")],
-        round_trips,
-    );
+    with_settings(&[("HIP_RT_STAGING", "1"), ("HIP_CPU_SEED", "1")], round_trips);
 }
 
 #[test]
 fn large_copies_are_right_by_the_vendors_path() {
-    with_settings(
-        &[("HIP_RT_STAGING", "0"), ("HIP_CPU_SEED", "1")],
-        round_trips,
-    );
+    with_settings(&[("HIP_RT_STAGING", "0"), ("HIP_CPU_SEED", "1")], round_trips);
 }
 
 #[test]
@@ -82,26 +68,17 @@ fn each_result_belongs_to_its_own_round() -> Result<()> {
     let stream = stream()?;
     for len in [1000, 1_000_000] {
         // The same matrix of numbers, read from a new offset in each round.
-        let rounds = if len == 1000 || hip_rt::PLATFORM != "cpu" {
-            1000
-        } else {
-            20
-        };
+        let rounds = if len == 1000 || hip_rt::PLATFORM != "cpu" { 1000 } else { 20 };
         let pool = numbers(len + rounds + 1, 7);
-        let sums: Vec<_> = pool
-            .windows(2)
-            .map(|w| w[0].wrapping_mul(3).wrapping_add(w[1]))
-            .collect();
+        let sums: Vec<_> =
+            pool.windows(2).map(|w| w[0].wrapping_mul(3).wrapping_add(w[1])).collect();
         for round in 0..rounds {
             let mut a = stream.upload(&pool[round..][..len])?;
             let b = stream.upload(&pool[round + 1..][..len])?;
             let shape = (len / 100, 100);
             let (mut to, from) = (a.matrix_mut(shape.0, shape.1)?, b.matrix(shape.0, shape.1)?);
             hip_conformance::runtime::mix(&mut to, &from, 0)?;
-            assert!(
-                a.to_vec()? == sums[round..][..len],
-                "round {round} of {len}"
-            );
+            assert!(a.to_vec()? == sums[round..][..len], "round {round} of {len}");
         }
     }
     Ok(())
@@ -113,16 +90,10 @@ fn upload_with_gives_whole_elements_their_index() -> Result<()> {
     let mut buffer = stream.zeros::<[u32; 3]>(LARGE / 3)?;
     dawdle(&stream)?;
     buffer.upload_with(|first, chunk| {
-        (first as u32..)
-            .zip(chunk)
-            .for_each(|(i, element)| *element = [i, 0, !i]);
+        (first as u32..).zip(chunk).for_each(|(i, element)| *element = [i, 0, !i]);
         Ok(())
     })?;
-    assert!(
-        (0..)
-            .zip(buffer.to_vec()?)
-            .all(|(i, element)| element == [i, 0, !i])
-    );
+    assert!((0..).zip(buffer.to_vec()?).all(|(i, element)| element == [i, 0, !i]));
     Ok(())
 }
 

@@ -8,9 +8,8 @@ use crate::process::run;
 use crate::{Kind, Options, Result, Targets, Toolkit, amd_cards};
 
 const HYGON: &[&str] = &["gfx906", "gfx926", "gfx928", "gfx936", "gfx938"];
-const AMD: &[&str] = &[
-    "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201",
-];
+const AMD: &[&str] =
+    &["gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
 
 /// The variables that change what hipcc does.
 pub(super) const VARIABLES: &[&str] = &[
@@ -32,20 +31,11 @@ pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
     let source = compiler.write_probe("target.cpp", "__attribute__((global)) void probe() {}\n")?;
     let accepts = |target: &str| {
         let mut command = compiler.kernel_command(&Options::default())?;
-        command
-            .arg(format!("--offload-arch={target}"))
-            .args(["--cuda-device-only", "-c"]);
-        run(command
-            .arg(&source)
-            .arg("-o")
-            .arg(source.with_file_name(format!("{target}.o"))))
-        .map(drop)
+        command.arg(format!("--offload-arch={target}")).args(["--cuda-device-only", "-c"]);
+        run(command.arg(&source).arg("-o").arg(source.with_file_name(format!("{target}.o"))))
+            .map(drop)
     };
-    let common = if compiler.toolkit.kind == Kind::Dtk {
-        HYGON
-    } else {
-        AMD
-    };
+    let common = if compiler.toolkit.kind == Kind::Dtk { HYGON } else { AMD };
     compiler.targets = Targets::choose(&VARIABLES[..2], str::to_owned, amd_cards, common, accepts)?;
     Ok(())
 }
@@ -63,16 +53,11 @@ fn read_headers(compiler: &Compiler) -> Result<()> {
 fn host_header_flags(compiler: &Compiler) -> Result<Vec<String>> {
     let mut command = compiler.host_command(&Options::default())?;
     let listing = run(command.args(["-x", "c++", "-E", "-v", "/dev/null"]))?.stderr;
-    let searched = listing
-        .lines()
-        .skip_while(|line| !line.starts_with("#include <"));
-    let folders = searched
-        .filter_map(|line| line.strip_prefix(' '))
-        .filter(|line| line.contains("/c++"));
+    let searched = listing.lines().skip_while(|line| !line.starts_with("#include <"));
+    let folders =
+        searched.filter_map(|line| line.strip_prefix(' ')).filter(|line| line.contains("/c++"));
     // Unlike -isystem, this leaves clang's wrappers of <new> and <complex> in front.
-    Ok(folders
-        .flat_map(|folder| ["-stdlib++-isystem".to_owned(), folder.to_owned()])
-        .collect())
+    Ok(folders.flat_map(|folder| ["-stdlib++-isystem".to_owned(), folder.to_owned()]).collect())
 }
 
 /// Points hipcc at its own toolkit, whatever another module left in the environment.
@@ -85,9 +70,7 @@ pub(super) fn set_environment(command: &mut Command, toolkit: &Toolkit) {
         let hip = root.join("hip");
         let nested = hip.join("bin/hipcc").is_file()
             && (toolkit.kind == Kind::Dtk || !root.join("include/hip").is_dir());
-        command
-            .env("ROCM_PATH", root)
-            .env("HIP_PATH", if nested { &hip } else { root });
+        command.env("ROCM_PATH", root).env("HIP_PATH", if nested { &hip } else { root });
     }
 }
 
@@ -104,9 +87,7 @@ pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Op
 }
 
 fn architectures(targets: &[String]) -> impl Iterator<Item = String> {
-    targets
-        .iter()
-        .map(|target| format!("--offload-arch={target}"))
+    targets.iter().map(|target| format!("--offload-arch={target}"))
 }
 
 /// Links the device code of relocatable `objects` into `output`, and lists what to archive.
@@ -122,11 +103,7 @@ pub(super) fn link_device_code(
     command.args(["-fgpu-rdc", "--hip-link", "-fPIC", "--emit-static-lib"]);
     run(command.args(&objects).arg("-o").arg(&archive))?;
     let merge = ["-r", "-z", "noexecstack", "--whole-archive"];
-    run(Command::new("ld")
-        .args(merge)
-        .arg(&archive)
-        .arg("-o")
-        .arg(output))?;
+    run(Command::new("ld").args(merge).arg(&archive).arg("-o").arg(output))?;
 
     // Older compilers give these the same name in every link, so two archives would collide.
     let suffix = crate::util::hash(output);

@@ -37,9 +37,7 @@ impl Compiler {
         options: &Options,
     ) -> Result<PathBuf> {
         if self.toolkit.platform() == Platform::Nvidia {
-            sources
-                .iter()
-                .try_for_each(|source| refuse_shell_characters(source))?;
+            sources.iter().try_for_each(|source| refuse_shell_characters(source))?;
         }
         let step: Step = match self.toolkit.platform() {
             Platform::Cpu => |command, source, object| crate::cpu::compile(command, source, object),
@@ -93,11 +91,7 @@ impl Compiler {
     ) -> Result<String> {
         let rule = object.with_extension("d");
         let inputs = || {
-            let program = self
-                .toolkit
-                .root
-                .as_ref()
-                .map(|_| self.toolkit.compiler.clone());
+            let program = self.toolkit.root.as_ref().map(|_| self.toolkit.compiler.clone());
             read_rule(&rule).map(|files| [files, Vec::from_iter(program)].concat())
         };
         let mut command = command()?;
@@ -114,9 +108,7 @@ impl Compiler {
             // clang's rule covers only its pass over host code. Every pass appends to this log.
             let log = rule.with_extension(HEADER_LOG);
             std::fs::write(&log, "").map_err(Error::io(&log))?;
-            command
-                .env("CC_PRINT_HEADERS", "1")
-                .env("CC_PRINT_HEADERS_FILE", log);
+            command.env("CC_PRINT_HEADERS", "1").env("CC_PRINT_HEADERS_FILE", log);
         }
         let warnings = step(&mut command, source, object)?;
         stamp.finish(start, &inputs()?, &warnings)?;
@@ -136,10 +128,8 @@ impl Compiler {
             // nvcc cuts a name short at a quote. Cargo always reruns for a file that is missing.
             let real = file.canonicalize().unwrap_or_else(|_| file.clone());
             // What the build script itself wrote is always newer than the script's start.
-            let written = self
-                .scratch
-                .canonicalize()
-                .is_ok_and(|scratch| real.starts_with(scratch));
+            let written =
+                self.scratch.canonicalize().is_ok_and(|scratch| real.starts_with(scratch));
             if !written && !is_system_header(&real) {
                 println!("cargo::rerun-if-changed={}", file.display());
             }
@@ -153,10 +143,7 @@ impl Compiler {
 
     fn link(&self, archive: &Path) -> Result<()> {
         let mut build = self.base.clone();
-        Ok(cc::try_emit_link_directives(
-            build.cargo_metadata(true),
-            archive,
-        )?)
+        Ok(cc::try_emit_link_directives(build.cargo_metadata(true), archive)?)
     }
 }
 
@@ -180,18 +167,10 @@ fn is_system_header(file: &Path) -> bool {
 
 /// The files that a make rule depends on.
 fn prerequisites(rule: &str) -> Vec<PathBuf> {
-    let joined = rule
-        .replace("\\\n", " ")
-        .replace("\\ ", "\0")
-        .replace("\\#", "#")
-        .replace("$$", "$");
-    let lists = joined
-        .lines()
-        .filter_map(|line| Some(line.split_once(": ")?.1));
-    lists
-        .flat_map(str::split_ascii_whitespace)
-        .map(|file| file.replace('\0', " ").into())
-        .collect()
+    let joined =
+        rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let lists = joined.lines().filter_map(|line| Some(line.split_once(": ")?.1));
+    lists.flat_map(str::split_ascii_whitespace).map(|file| file.replace('\0', " ").into()).collect()
 }
 
 #[cfg(test)]
@@ -201,9 +180,6 @@ mod tests {
     #[test]
     fn make_rules_keep_odd_file_names() {
         let files = prerequisites("/o\\ ut/a.o : a.cpp \\\n  my\\ dir/b\\#1.hpp c$$.h\n\nc$$.h:\n");
-        assert_eq!(
-            files,
-            ["a.cpp", "my dir/b#1.hpp", "c$.h"].map(PathBuf::from)
-        );
+        assert_eq!(files, ["a.cpp", "my dir/b#1.hpp", "c$.h"].map(PathBuf::from));
     }
 }

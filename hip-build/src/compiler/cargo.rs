@@ -52,11 +52,7 @@ impl Compiler {
     /// The toolkit's library folders, less those that the system searches anyway.
     pub fn library_dirs(&self) -> impl Iterator<Item = &Path> {
         let system = self.toolkit.is_system();
-        self.toolkit
-            .library_dirs
-            .iter()
-            .map(PathBuf::as_path)
-            .filter(move |_| !system)
+        self.toolkit.library_dirs.iter().map(PathBuf::as_path).filter(move |_| !system)
     }
 
     /// The environment variables that affect a compilation.
@@ -74,50 +70,30 @@ impl Compiler {
             println!("cargo::rerun-if-env-changed={name}");
         }
         if self.toolkit.root.is_some() {
-            println!(
-                "cargo::rerun-if-changed={}",
-                self.toolkit.compiler.display()
-            );
+            println!("cargo::rerun-if-changed={}", self.toolkit.compiler.display());
         }
     }
 
     fn root_name(&self) -> String {
-        self.toolkit
-            .root
-            .as_deref()
-            .unwrap_or(Path::new("none"))
-            .display()
-            .to_string()
+        self.toolkit.root.as_deref().unwrap_or(Path::new("none")).display().to_string()
     }
 
     /// Takes over what the build script of a direct dependency probed, if there is one.
     fn inherit(&mut self) -> Result<bool> {
         let read = |key| {
-            ["HIP_RT", "HIP"]
-                .iter()
-                .find_map(|links| env::var(format!("DEP_{links}_{key}")).ok())
+            ["HIP_RT", "HIP"].iter().find_map(|links| env::var(format!("DEP_{links}_{key}")).ok())
         };
-        let list = |value: String| {
-            value
-                .split_terminator(SEPARATOR)
-                .map(str::to_owned)
-                .collect()
-        };
+        let list = |value: String| value.split_terminator(SEPARATOR).map(str::to_owned).collect();
         let (Some(root), Some(targets), Some(flags)) =
             (read("TOOLKIT"), read("TARGETS"), read("FLAGS"))
         else {
             return Ok(false);
         };
         if root != self.root_name() {
-            return Err(Error::ToolkitChanged {
-                before: root,
-                now: self.root_name(),
-            });
+            return Err(Error::ToolkitChanged { before: root, now: self.root_name() });
         }
-        self.targets = Targets {
-            names: list(targets),
-            reason: "hip-rt-sys was built for these".into(),
-        };
+        self.targets =
+            Targets { names: list(targets), reason: "hip-rt-sys was built for these".into() };
         self.probed_flags = list(flags);
         Ok(true)
     }
@@ -126,23 +102,16 @@ impl Compiler {
     fn bequeath(&self) {
         if env::var_os("CARGO_MANIFEST_LINKS").is_some() {
             println!("cargo::metadata=toolkit={}", self.root_name());
-            println!(
-                "cargo::metadata=targets={}",
-                self.targets.names.join(SEPARATOR)
-            );
-            println!(
-                "cargo::metadata=flags={}",
-                self.probed_flags.join(SEPARATOR)
-            );
+            println!("cargo::metadata=targets={}", self.targets.names.join(SEPARATOR));
+            println!("cargo::metadata=flags={}", self.probed_flags.join(SEPARATOR));
         }
     }
 
     /// The arguments for the linking compiler that let a binary find the toolkit's libraries.
     pub fn rpath_arguments(&self) -> Vec<String> {
         let folders = self.library_dirs();
-        let mut options: Vec<_> = folders
-            .map(|folder| format!("-rpath={}", folder.display()))
-            .collect();
+        let mut options: Vec<_> =
+            folders.map(|folder| format!("-rpath={}", folder.display())).collect();
         // DT_RPATH, unlike DT_RUNPATH, also serves the libraries that the runtime loads, and
         // outranks an LD_LIBRARY_PATH that names a toolkit with another ABI.
         if !options.is_empty() {

@@ -10,11 +10,8 @@ use crate::{Error, Options, Platform, Result};
 impl Compiler {
     /// A command for plain C++17 that calls the HIP API. Files and an output can be added to it.
     pub fn host_command(&self, options: &Options) -> Result<Command> {
-        let mut command = self
-            .build(options)
-            .flags(["-O2", "-fPIC"])
-            .try_get_compiler()?
-            .to_command();
+        let mut command =
+            self.build(options).flags(["-O2", "-fPIC"]).try_get_compiler()?.to_command();
         if self.toolkit.is_system() {
             // A compiler with its own sysroot, such as conda's, does not look there by itself.
             command.args(["-idirafter", "/usr/include"]);
@@ -41,9 +38,7 @@ impl Compiler {
             }
             Platform::Nvidia => {
                 let folders = options.includes.iter().chain([&self.scratch]);
-                folders
-                    .map(AsRef::as_ref)
-                    .try_for_each(refuse_shell_characters)?;
+                folders.map(AsRef::as_ref).try_for_each(refuse_shell_characters)?;
                 nvidia::configure(&mut build, self, options);
                 defines = nvidia::define_flags(self, options)?;
                 self.device_command(build)?
@@ -64,11 +59,8 @@ impl Compiler {
     fn build(&self, options: &Options) -> cc::Build {
         // -I outranks the CPATH that another toolkit's module may have set. Naming /usr/include
         // would upset the order of the compiler's own folders.
-        let headers = self
-            .toolkit
-            .include_dirs
-            .iter()
-            .filter(|folder| *folder != Path::new("/usr/include"));
+        let headers =
+            self.toolkit.include_dirs.iter().filter(|folder| *folder != Path::new("/usr/include"));
         let mut build = self.base.clone();
         build.includes(&options.includes).includes(headers);
         if self.toolkit.platform() == Platform::Nvidia {
@@ -84,15 +76,9 @@ impl Compiler {
     fn device_command(&self, mut build: cc::Build) -> Result<Command> {
         let tool = build.compiler(&self.toolkit.compiler).try_get_compiler()?;
         let last = format!("-D{}", self.toolkit.platform().define());
-        let own = tool
-            .args()
-            .split_inclusive(|argument| *argument == *last)
-            .take(1)
-            .flatten();
+        let own = tool.args().split_inclusive(|argument| *argument == *last).take(1).flatten();
         let mut command = Command::new(tool.path());
-        command
-            .args(own.filter(|argument| *argument != "-Wall"))
-            .envs(tool.get_envs());
+        command.args(own.filter(|argument| *argument != "-Wall")).envs(tool.get_envs());
         Ok(command)
     }
 }
@@ -108,10 +94,7 @@ fn define_flags(options: &Options) -> Vec<String> {
 pub(super) fn refuse_shell_characters(path: &Path) -> Result<()> {
     if path.to_string_lossy().contains(['$', '`', '"', '\\']) {
         let why = "the GPU compiler misreads a path that holds any of $ ` \" \\: rename it";
-        return Err(Error::io(path)(io::Error::new(
-            io::ErrorKind::InvalidInput,
-            why,
-        )));
+        return Err(Error::io(path)(io::Error::new(io::ErrorKind::InvalidInput, why)));
     }
     Ok(())
 }

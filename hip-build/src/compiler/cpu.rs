@@ -3,10 +3,7 @@
 use crate::Targets;
 
 pub(super) fn targets() -> Targets {
-    Targets {
-        names: vec!["cpu".to_owned()],
-        reason: "the platform is cpu".to_owned(),
-    }
+    Targets { names: vec!["cpu".to_owned()], reason: "the platform is cpu".to_owned() }
 }
 
 pub(super) fn configure(build: &mut cc::Build) {

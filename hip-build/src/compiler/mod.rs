@@ -45,32 +45,15 @@ impl Compiler {
 
     fn unprobed(toolkit: Toolkit, scratch: &Path) -> Self {
         let mut base = cc::Build::new();
-        base.cpp(true)
-            .std("c++17")
-            .no_default_flags(true)
-            .inherit_rustflags(false);
-        base.out_dir(scratch)
-            .opt_level(3)
-            .debug(false)
-            .extra_warnings(false);
-        base.cargo_metadata(false)
-            .cargo_warnings(false)
-            .emit_rerun_if_env_changed(false);
+        base.cpp(true).std("c++17").no_default_flags(true).inherit_rustflags(false);
+        base.out_dir(scratch).opt_level(3).debug(false).extra_warnings(false);
+        base.cargo_metadata(false).cargo_warnings(false).emit_rerun_if_env_changed(false);
         if std::env::var_os("TARGET").is_none() || std::env::var_os("HOST").is_none() {
             let triple = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
             base.host(&triple).target(&triple);
         }
-        let targets = Targets {
-            names: Vec::new(),
-            reason: String::new(),
-        };
-        Self {
-            toolkit,
-            targets,
-            probed_flags: Vec::new(),
-            scratch: scratch.to_owned(),
-            base,
-        }
+        let targets = Targets { names: Vec::new(), reason: String::new() };
+        Self { toolkit, targets, probed_flags: Vec::new(), scratch: scratch.to_owned(), base }
     }
 
     fn probe(&mut self) -> Result<()> {

@@ -12,12 +12,8 @@ use crate::{Options, Result, Targets, nvidia_cards};
 const COMMON: [&str; 6] = ["sm_70", "sm_75", "sm_80", "sm_90", "sm_100", "sm_120"];
 
 /// The variables that change what nvcc does.
-pub(super) const VARIABLES: &[&str] = &[
-    "CUDAARCHS",
-    "NVCC_CCBIN",
-    "NVCC_PREPEND_FLAGS",
-    "NVCC_APPEND_FLAGS",
-];
+pub(super) const VARIABLES: &[&str] =
+    &["CUDAARCHS", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"];
 
 /// Settles the flags and the targets, and proves that nvcc works with the host's compiler.
 pub(super) fn probe(compiler: &mut Compiler) -> Result<()> {
@@ -66,9 +62,7 @@ pub(super) fn define_flags(compiler: &Compiler, options: &Options) -> Result<Vec
         format!("#define {name} {value}\n\n")
     };
     let text: String = options.defines.iter().map(line).collect();
-    let header = compiler
-        .scratch
-        .join(format!("defines-{:x}.h", crate::util::hash(&text)));
+    let header = compiler.scratch.join(format!("defines-{:x}.h", crate::util::hash(&text)));
     // Threads that compile with the same macros share the file, and it must keep its time.
     static WRITING: Mutex<()> = Mutex::new(());
     let _alone = WRITING.lock();
@@ -78,13 +72,8 @@ pub(super) fn define_flags(compiler: &Compiler, options: &Options) -> Result<Vec
 
 /// Machine code for each target, and PTX for the newest, which later cards compile on loading.
 fn architectures(targets: &[String]) -> Vec<String> {
-    let numbers = targets
-        .iter()
-        .map(|target| target.trim_start_matches("sm_"));
-    let newest = numbers
-        .clone()
-        .filter_map(|number| number.parse::<u32>().ok())
-        .max();
+    let numbers = targets.iter().map(|target| target.trim_start_matches("sm_"));
+    let newest = numbers.clone().filter_map(|number| number.parse::<u32>().ok()).max();
     let code = numbers.map(|number| format!("-gencode=arch=compute_{number},code=sm_{number}"));
     let ptx = newest.map(|number| format!("-gencode=arch=compute_{number},code=compute_{number}"));
     code.chain(ptx).collect()
@@ -97,9 +86,7 @@ pub(super) fn link_device_code(
     output: &Path,
 ) -> Result<Vec<PathBuf>> {
     let mut command = Command::new(&compiler.toolkit.compiler);
-    command
-        .args(["-dlink", "-Xcompiler", "-fPIC"])
-        .args(&compiler.probed_flags);
+    command.args(["-dlink", "-Xcompiler", "-fPIC"]).args(&compiler.probed_flags);
     command.args(architectures(&compiler.targets.names));
     run(command.args(&objects).arg("-o").arg(output))?;
     Ok([objects, vec![output.to_owned()]].concat())

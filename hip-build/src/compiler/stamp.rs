@@ -18,10 +18,7 @@ pub(super) struct Stamp {
 
 impl Stamp {
     pub fn new(object: &Path, settings: String) -> Self {
-        Self {
-            path: object.with_extension("stamp"),
-            settings,
-        }
+        Self { path: object.with_extension("stamp"), settings }
     }
 
     /// What the compiler printed last time, if the settings and `inputs` are as they were then.

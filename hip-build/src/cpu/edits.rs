@@ -40,8 +40,7 @@ impl<'a> Edits<'a> {
 
     /// Insertions at one place appear in the order in which they were made.
     pub fn apply(mut self, source: &[u8]) -> Vec<u8> {
-        self.changes
-            .sort_by_key(|&(token, place, _)| (token, place));
+        self.changes.sort_by_key(|&(token, place, _)| (token, place));
         let mut result = Vec::with_capacity(source.len());
         let mut copied = 0;
         for (token, place, text) in &self.changes {

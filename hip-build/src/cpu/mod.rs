@@ -19,14 +19,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 use std::process::Command;
 
-const PREPROCESS: [&str; 6] = [
-    "-E",
-    "-D__HIPCC__",
-    "-include",
-    "hip/hip_runtime.h",
-    "-x",
-    "c++",
-];
+const PREPROCESS: [&str; 6] = ["-E", "-D__HIPCC__", "-include", "hip/hip_runtime.h", "-x", "c++"];
 
 const FLAGS: [&str; 6] = [
     "-std=c++17",

@@ -11,14 +11,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// How the names of the wave operations begin.
-const OPERATIONS: [&str; 6] = [
-    "__shfl",
-    "__ballot",
-    "__any",
-    "__all",
-    "__activemask",
-    "__syncwarp",
-];
+const OPERATIONS: [&str; 6] =
+    ["__shfl", "__ballot", "__any", "__all", "__activemask", "__syncwarp"];
 
 pub(super) fn record_progress<'a>(tokens: &'a Tokens<'a>, edits: &mut Edits<'a>) {
     let markers =
@@ -26,11 +20,7 @@ pub(super) fn record_progress<'a>(tokens: &'a Tokens<'a>, edits: &mut Edits<'a>)
     let mut functions: Vec<_> = markers.filter_map(|at| function(tokens, at)).collect();
     functions.dedup();
 
-    let mut recorder = Recorder {
-        tokens,
-        edits,
-        callers: BTreeSet::new(),
-    };
+    let mut recorder = Recorder { tokens, edits, callers: BTreeSet::new() };
     let mut bodies = Vec::new();
     loop {
         let known = bodies.len();
@@ -58,9 +48,7 @@ fn function<'a>(tokens: &Tokens<'a>, marker: usize) -> Option<(&'a str, Range<us
     let parameters = tokens.parameter_list(marker);
     let body = brace..tokens.skip(brace);
     let is_body = parameters < brace && matches!(tokens.before(body.end - 1), ";" | "}");
-    let is_constant = tokens
-        .find(tokens.statement_start(marker)..brace, "constexpr")
-        .is_some();
+    let is_constant = tokens.find(tokens.statement_start(marker)..brace, "constexpr").is_some();
     (tokens.at(brace) == "{" && is_body && !is_constant).then(|| (tokens.before(parameters), body))
 }
 
@@ -82,17 +70,13 @@ impl Recorder<'_, '_> {
     }
 
     fn open_frame(&mut self, after: usize, frame: usize) {
-        self.edits
-            .insert_after(after, format!(" ::hip_cpu::Frame __hip_frame_{frame};"));
+        self.edits.insert_after(after, format!(" ::hip_cpu::Frame __hip_frame_{frame};"));
     }
 
     /// Code goes after the token before, which keeps it ahead of a `#pragma unroll`.
     fn mark(&mut self, at: usize, frame: usize) {
         let position = at - frame;
-        self.edits.insert_after(
-            at - 1,
-            format!(" __hip_frame_{frame}.position = {position};"),
-        );
+        self.edits.insert_after(at - 1, format!(" __hip_frame_{frame}.position = {position};"));
     }
 
     fn compound(&mut self, brace: usize, frame: usize) {
@@ -132,8 +116,7 @@ impl Recorder<'_, '_> {
     /// Puts braces round the statements that another controls.
     fn parts(&mut self, parts: Vec<Range<usize>>, frame: usize, opening: &str) {
         for part in parts {
-            self.edits
-                .insert_after(part.start - 1, format!(" {{ {opening}"));
+            self.edits.insert_after(part.start - 1, format!(" {{ {opening}"));
             if self.reaches_wave(part.clone()) {
                 self.statement(part.start, frame);
             }

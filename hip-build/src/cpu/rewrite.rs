@@ -100,17 +100,10 @@ impl Rewriter<'_> {
         let tokens = self.tokens;
         let mut index = open + 1;
         while !matches!(tokens.at(index), ";" | "") {
-            if (index..)
-                .zip([">", ">", ">", "("])
-                .all(|(at, text)| tokens.at(at) == text)
-            {
+            if (index..).zip([">", ">", ">", "("]).all(|(at, text)| tokens.at(at) == text) {
                 return Some(index + 3);
             }
-            index = if tokens.at(index) == "<" {
-                index + 1
-            } else {
-                tokens.skip(index)
-            };
+            index = if tokens.at(index) == "<" { index + 1 } else { tokens.skip(index) };
         }
         None
     }
@@ -147,8 +140,7 @@ impl Rewriter<'_> {
         );
         self.edits.insert_after(brace, prologue);
         self.kernel_body = brace..tokens.close(brace);
-        self.edits
-            .insert_before(self.kernel_body.end, "::hip_cpu::reach_end(); ");
+        self.edits.insert_before(self.kernel_body.end, "::hip_cpu::reach_end(); ");
     }
 
     /// The arguments of the kernel's `__launch_bounds__`, which an earlier declaration may have.
@@ -176,9 +168,7 @@ impl Rewriter<'_> {
             return Vec::new();
         }
         let items = tokens.items(list).into_iter();
-        items
-            .map(|item| self.name(tokens.declarator(item, false)))
-            .collect()
+        items.map(|item| self.name(tokens.declarator(item, false))).collect()
     }
 
     /// `<T, N>` for a declaration that starts with `template <class T, int N>`.
@@ -220,16 +210,14 @@ impl Rewriter<'_> {
             Some(_) => "thread_local ",
             None => "static thread_local ",
         };
-        self.edits
-            .insert_before(tokens.skip_attributes(start), storage);
+        self.edits.insert_before(tokens.skip_attributes(start), storage);
 
         if let Some(word) = has("extern") {
             self.edits.remove(word..word + 1);
             for (name, item) in declared {
                 self.edits.insert_before(name, "(&");
                 self.edits.insert_after(name, ")");
-                self.edits
-                    .insert_before(item.end, " = ::hip_cpu::DynamicShared{}");
+                self.edits.insert_before(item.end, " = ::hip_cpu::DynamicShared{}");
             }
         } else if !in_namespace {
             let names: Vec<_> = declared.iter().map(|&(at, _)| tokens.at(at)).collect();
@@ -254,9 +242,7 @@ impl Rewriter<'_> {
         let first = tokens.declarator(start..tokens.len(), false);
         let has = |word| tokens.find(start..first.at, word).is_some();
         let takes_parameters = tokens.at(first.at + 1) == "("
-            && !tokens
-                .at(first.at + 2)
-                .starts_with(|c: char| c.is_ascii_digit() || c == '-');
+            && !tokens.at(first.at + 2).starts_with(|c: char| c.is_ascii_digit() || c == '-');
         let seen = (start..marker).any(|at| MARKERS.contains(&tokens.at(at)));
         if !first.named || takes_parameters || seen || has("template") || has("__shared__") {
             return;
@@ -303,11 +289,7 @@ mod tests {
                 (0..random.usize(..40)).flat_map(|_| [random.choice(&words).unwrap(), " "]),
             );
             let lines = |text: &[u8]| text.iter().filter(|&&byte| byte == b'\n').count();
-            assert_eq!(
-                lines(&rewrite(source.as_bytes())),
-                lines(source.as_bytes()),
-                "{source}"
-            );
+            assert_eq!(lines(&rewrite(source.as_bytes())), lines(source.as_bytes()), "{source}");
         }
     }
 

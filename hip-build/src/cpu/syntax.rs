@@ -4,13 +4,8 @@ use super::tokens::Tokens;
 use std::ops::Range;
 
 /// The words that `hip_runtime.h` leaves in the source for the rewriting to find.
-pub(super) const MARKERS: [&str; 5] = [
-    "__global__",
-    "__device__",
-    "__constant__",
-    "__managed__",
-    "__shared__",
-];
+pub(super) const MARKERS: [&str; 5] =
+    ["__global__", "__device__", "__constant__", "__managed__", "__shared__"];
 
 const ATTRIBUTES: [&str; 3] = ["__attribute__", "alignas", "__launch_bounds__"];
 
@@ -119,11 +114,7 @@ impl Tokens<'_> {
                 _ => typed = true,
             }
             let enters_declarator = self.at(at) == "(" && matches!(self.at(at + 1), "*" | "&");
-            at = if enters_declarator {
-                at + 1
-            } else {
-                self.skip(at)
-            };
+            at = if enters_declarator { at + 1 } else { self.skip(at) };
         };
         let at = at.min(range.end);
         Declarator { at, named, pack }
@@ -156,9 +147,7 @@ impl Tokens<'_> {
             return end;
         };
         match self.at(last) {
-            ">" => self
-                .open_angle(last)
-                .map_or(end, |open| self.expression_start(open)),
+            ">" => self.open_angle(last).map_or(end, |open| self.expression_start(open)),
             "]" => self.expression_start(self.open(last)),
             ")" => {
                 let open = self.open(last);

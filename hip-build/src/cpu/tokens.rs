@@ -181,8 +181,7 @@ fn quoted_len(text: &[u8]) -> usize {
         at += if text[at] == b'\\' { 2 } else { 1 };
     }
     // A literal that lacks its closing quote ends before the line does.
-    text.len()
-        .min(at + usize::from(text.get(at) != Some(&b'\n')))
+    text.len().min(at + usize::from(text.get(at) != Some(&b'\n')))
 }
 
 fn raw_string_len(text: &[u8]) -> usize {

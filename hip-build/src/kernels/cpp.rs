@@ -108,13 +108,7 @@ impl Unit {
     }
 
     fn structure(&mut self, declared: &Struct, index: usize) {
-        let Struct {
-            item,
-            fields,
-            size,
-            align,
-            ..
-        } = declared;
+        let Struct { item, fields, size, align, .. } = declared;
         let (name, line) = (&item.name, item.line);
         // `offsetof` is a macro, so it cannot take the commas of a template's name.
         let alias = format!("hip_build_struct_{index}");
@@ -175,10 +169,7 @@ impl Unit {
         let (name, cpp) = (&item.name, &item.cpp);
         self.assert(
             item.line,
-            format_args!(
-                "::hip_build::type_matches<{}, decltype({cpp})>",
-                spelled(ty)
-            ),
+            format_args!("::hip_build::type_matches<{}, decltype({cpp})>", spelled(ty)),
             format_args!("symbol {name}: {ty} has another type or length in C++"),
         );
         self.assert(
@@ -241,10 +232,7 @@ impl Unit {
             let claim = format!(
                 "hip_build::kernel_of_two_units<{pointer}, {address}>::put_one_in_a_namespace"
             );
-            self.add(
-                line,
-                format_args!("template <> [[maybe_unused]] char {claim} = 0;"),
-            );
+            self.add(line, format_args!("template <> [[maybe_unused]] char {claim} = 0;"));
         }
     }
 }
@@ -261,9 +249,7 @@ fn spelled(ty: &Type) -> String {
         Type::Pointer { mutable, pointee } => format!(
             "::hip_build::rust_{}_pointer<{}>",
             if *mutable { "mut" } else { "const" },
-            pointee
-                .as_deref()
-                .map_or_else(|| "void".to_owned(), spelled),
+            pointee.as_deref().map_or_else(|| "void".to_owned(), spelled),
         ),
     }
 }

@@ -118,10 +118,9 @@ impl Parameter {
     /// The type that the kernel receives.
     pub fn received(&self) -> Type {
         match self.memory {
-            Some(Memory { mutable, .. }) => Type::Pointer {
-                mutable,
-                pointee: Some(Box::new(self.ty.clone())),
-            },
+            Some(Memory { mutable, .. }) => {
+                Type::Pointer { mutable, pointee: Some(Box::new(self.ty.clone())) }
+            }
             None => self.ty.clone(),
         }
     }
@@ -160,9 +159,5 @@ pub fn listed(items: impl Iterator<Item = String>) -> String {
 /// `<a, b>`, or nothing for no items.
 pub fn angled(items: impl Iterator<Item = String>) -> String {
     let list = listed(items);
-    if list.is_empty() {
-        list
-    } else {
-        format!("<{list}>")
-    }
+    if list.is_empty() { list } else { format!("<{list}>") }
 }

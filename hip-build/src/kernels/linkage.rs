@@ -16,9 +16,7 @@ impl Linkage {
         rust_file.hash(&mut hasher);
         let stem = rust_file.file_stem().unwrap_or_default().to_string_lossy();
         let readable: String = stem.chars().filter(char::is_ascii_alphanumeric).collect();
-        Self {
-            library: format!("hip_{readable}_{:016x}", hasher.finish()),
-        }
+        Self { library: format!("hip_{readable}_{:016x}", hasher.finish()) }
     }
 
     pub fn kernel(&self, index: usize, instance: usize) -> String {

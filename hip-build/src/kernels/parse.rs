@@ -27,56 +27,27 @@ struct Syntax {
 pub fn parse(text: &str) -> Result<Declarations> {
     let syntax = items.parse_str(text)?;
     let halves = RefCell::default();
-    let empty = Scope {
-        constants: &[],
-        structs: &[],
-        generics: &[],
-        halves: &halves,
-    };
+    let empty = Scope { constants: &[], structs: &[], generics: &[], halves: &halves };
 
     let mut constants = Vec::new();
     for item in &syntax.constants {
-        let parsed = constant(
-            item,
-            Scope {
-                constants: &constants,
-                ..empty
-            },
-        );
+        let parsed = constant(item, Scope { constants: &constants, ..empty });
         constants.push(within("constant", &item.ident, parsed)?);
     }
-    let scope = Scope {
-        constants: &constants,
-        ..empty
-    };
+    let scope = Scope { constants: &constants, ..empty };
     let mut structs = Vec::new();
     for item in &syntax.structs {
-        let parsed = structure(
-            item,
-            Scope {
-                structs: &structs,
-                ..scope
-            },
-        );
+        let parsed = structure(item, Scope { structs: &structs, ..scope });
         structs.push(Rc::new(within("struct", &item.ident, parsed)?));
     }
-    let scope = Scope {
-        structs: &structs,
-        ..scope
-    };
+    let scope = Scope { structs: &structs, ..scope };
     let symbols = (syntax.statics.iter())
         .map(|item| within("symbol", &item.ident, symbol(item, scope)))
         .collect::<Result<_>>()?;
     let kernels = (syntax.functions.iter())
         .map(|item| within("kernel", &item.sig.ident, kernel(item, scope)))
         .collect::<Result<_>>()?;
-    Ok(Declarations {
-        constants,
-        structs,
-        symbols,
-        kernels,
-        halves: halves.take(),
-    })
+    Ok(Declarations { constants, structs, symbols, kernels, halves: halves.take() })
 }
 
 fn items(input: ParseStream) -> Result<Syntax> {
@@ -131,10 +102,7 @@ fn item(name: &Ident, attributes: &[Attribute], others: &[&str]) -> Result<Item>
             item.cpp = text(attribute)?;
         } else if !others.iter().any(|other| path.is_ident(other)) {
             let others: String = others.iter().map(|other| format!(", `{other}`")).collect();
-            return fail(
-                path,
-                format!("unknown attribute: expected docs, `cpp`{others}"),
-            );
+            return fail(path, format!("unknown attribute: expected docs, `cpp`{others}"));
         }
     }
     Ok(item)
@@ -142,10 +110,7 @@ fn item(name: &Ident, attributes: &[Attribute], others: &[&str]) -> Result<Item>
 
 fn text(attribute: &Attribute) -> Result<String> {
     match &attribute.meta.require_name_value()?.value {
-        syn::Expr::Lit(syn::ExprLit {
-            lit: syn::Lit::Str(text),
-            ..
-        }) => Ok(text.value()),
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Ok(text.value()),
         other => fail(other, "expected a string"),
     }
 }
@@ -153,10 +118,7 @@ fn text(attribute: &Attribute) -> Result<String> {
 /// The entries of every `#[name(a, b)]`.
 fn entries<T: syn::parse::Parse>(attributes: &[Attribute], name: &str) -> Result<Vec<T>> {
     let mut all = Vec::new();
-    for attribute in attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident(name))
-    {
+    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
         all.extend(attribute.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated)?);
     }
     Ok(all)
@@ -171,18 +133,11 @@ fn constant(syntax: &syn::ItemConst, scope: Scope) -> Result<Constant> {
         return fail(&syntax.ty, "expected an integer type");
     };
     let value = scope.integer(&syntax.expr)?;
-    Ok(Constant {
-        item: item(&syntax.ident, &syntax.attrs, &[])?,
-        ty,
-        value,
-    })
+    Ok(Constant { item: item(&syntax.ident, &syntax.attrs, &[])?, ty, value })
 }
 
 fn symbol(syntax: &syn::ForeignItemStatic, scope: Scope) -> Result<Symbol> {
-    Ok(Symbol {
-        item: item(&syntax.ident, &syntax.attrs, &[])?,
-        ty: scope.stored(&syntax.ty)?,
-    })
+    Ok(Symbol { item: item(&syntax.ident, &syntax.attrs, &[])?, ty: scope.stored(&syntax.ty)? })
 }
 
 fn structure(syntax: &syn::ItemStruct, scope: Scope) -> Result<Struct> {
@@ -200,10 +155,7 @@ fn structure(syntax: &syn::ItemStruct, scope: Scope) -> Result<Struct> {
         members.push((item(name, &field.attrs, &[])?, scope.value(&field.ty)?));
     }
     if members.is_empty() {
-        return fail(
-            &syntax.ident,
-            "an empty struct has another size in C++ than in Rust",
-        );
+        return fail(&syntax.ident, "an empty struct has another size in C++ than in Rust");
     }
     let derives = (entries::<syn::Path>(&syntax.attrs, "derive")?.iter())
         .map(|path| Vec::from_iter(path.segments.iter().map(|part| part.ident.to_string())))
@@ -221,10 +173,7 @@ fn least_align(syntax: &syn::ItemStruct) -> Result<usize> {
         if entry.path().is_ident("C") {
             is_c = true;
         } else if entry.path().is_ident("align") {
-            align = entry
-                .require_list()?
-                .parse_args::<syn::LitInt>()?
-                .base10_parse()?;
+            align = entry.require_list()?.parse_args::<syn::LitInt>()?.base10_parse()?;
             if !usize::is_power_of_two(align) {
                 return fail(&entry, "an alignment is a power of two");
             }
@@ -232,11 +181,7 @@ fn least_align(syntax: &syn::ItemStruct) -> Result<usize> {
             return fail(&entry, "expected `C` or `align(N)`");
         }
     }
-    if is_c {
-        Ok(align)
-    } else {
-        fail(&syntax.ident, "it needs `#[repr(C)]`")
-    }
+    if is_c { Ok(align) } else { fail(&syntax.ident, "it needs `#[repr(C)]`") }
 }
 
 fn kernel(syntax: &syn::ForeignItemFn, scope: Scope) -> Result<Kernel> {
@@ -247,55 +192,30 @@ fn kernel(syntax: &syn::ForeignItemFn, scope: Scope) -> Result<Kernel> {
     if signature.variadic.is_some() || signature.generics.where_clause.is_some() {
         return fail(&signature.ident, "a kernel has neither `...` nor `where`");
     }
-    let generics = signature
-        .generics
-        .params
-        .iter()
-        .map(generic)
-        .collect::<Result<Vec<_>>>()?;
+    let generics = signature.generics.params.iter().map(generic).collect::<Result<Vec<_>>>()?;
     let symbolic: Vec<_> = (generics.iter())
         .filter(|generic| matches!(generic, Generic::Type(_)))
         .map(|generic| (generic.name().into(), Type::Generic(generic.name().into())))
         .collect();
-    let declared = parameters(
-        signature,
-        Scope {
-            generics: &symbolic,
-            ..scope
-        },
-    )?;
+    let declared = parameters(signature, Scope { generics: &symbolic, ..scope })?;
 
     let mut instances: Vec<Instance> = Vec::new();
     for list in entries::<syn::AngleBracketedGenericArguments>(&syntax.attrs, "instances")? {
         let instance = instance(&list, &generics, signature, scope)?;
-        if instances
-            .iter()
-            .any(|earlier| earlier.arguments == instance.arguments)
-        {
+        if instances.iter().any(|earlier| earlier.arguments == instance.arguments) {
             return fail(&list, "this instance is listed twice");
         }
         instances.push(instance);
     }
     if instances.is_empty() {
         if !generics.is_empty() {
-            return fail(
-                &signature.generics,
-                "a template needs `#[instances(<…>, <…>)]`",
-            );
+            return fail(&signature.generics, "a template needs `#[instances(<…>, <…>)]`");
         }
         let parameters = parameters(signature, scope)?;
-        instances.push(Instance {
-            arguments: Vec::new(),
-            parameters,
-        });
+        instances.push(Instance { arguments: Vec::new(), parameters });
     }
     let item = item(&signature.ident, &syntax.attrs, &["instances"])?;
-    Ok(Kernel {
-        item,
-        generics,
-        parameters: declared,
-        instances,
-    })
+    Ok(Kernel { item, generics, parameters: declared, instances })
 }
 
 fn generic(syntax: &syn::GenericParam) -> Result<Generic> {
@@ -309,10 +229,7 @@ fn generic(syntax: &syn::GenericParam) -> Result<Generic> {
                 None => fail(&constant.ty, "expected an integer type or `bool`"),
             }
         }
-        other => fail(
-            other,
-            "expected `T` or `const N: usize`, with no bounds or defaults",
-        ),
+        other => fail(other, "expected `T` or `const N: usize`, with no bounds or defaults"),
     }
 }
 
@@ -323,10 +240,7 @@ fn instance(
     scope: Scope,
 ) -> Result<Instance> {
     if list.args.len() != generics.len() {
-        return fail(
-            list,
-            format!("expected {} template arguments", generics.len()),
-        );
+        return fail(list, format!("expected {} template arguments", generics.len()));
     }
     let (mut arguments, mut types) = (Vec::new(), Vec::new());
     for (generic, syntax) in generics.iter().zip(&list.args) {
@@ -336,17 +250,8 @@ fn instance(
         }
         arguments.push(argument);
     }
-    let parameters = parameters(
-        signature,
-        Scope {
-            generics: &types,
-            ..scope
-        },
-    )?;
-    Ok(Instance {
-        arguments,
-        parameters,
-    })
+    let parameters = parameters(signature, Scope { generics: &types, ..scope })?;
+    Ok(Instance { arguments, parameters })
 }
 
 fn argument(generic: &Generic, syntax: &syn::GenericArgument, scope: Scope) -> Result<Argument> {
@@ -361,24 +266,13 @@ fn argument(generic: &Generic, syntax: &syn::GenericArgument, scope: Scope) -> R
         }
         // A constant's name looks like a type.
         (Generic::Const(_, ty), Given::Type(syn::Type::Path(name))) if ty.is_integer() => {
-            let name = ExprPath {
-                attrs: Vec::new(),
-                qself: None,
-                path: name.path.clone(),
-            };
+            let name = ExprPath { attrs: Vec::new(), qself: None, path: name.path.clone() };
             scope.integer(&Expr::Path(name)).map(Argument::Integer)
         }
-        (
-            Generic::Const(..),
-            Given::Const(Expr::Lit(ExprLit {
-                lit: Lit::Bool(flag),
-                ..
-            })),
-        ) => Ok(Argument::Bool(flag.value)),
-        _ => fail(
-            syntax,
-            format!("this does not fit the parameter `{}`", generic.name()),
-        ),
+        (Generic::Const(..), Given::Const(Expr::Lit(ExprLit { lit: Lit::Bool(flag), .. }))) => {
+            Ok(Argument::Bool(flag.value))
+        }
+        _ => fail(syntax, format!("this does not fit the parameter `{}`", generic.name())),
     }
 }
 
@@ -396,12 +290,7 @@ fn parameters(signature: &syn::Signature, scope: Scope) -> Result<Vec<Parameter>
         }
         let (ty, memory) = within("parameter", ident, scope.parameter(&typed.ty))?;
         let line = ident.span().start().line;
-        parameters.push(Parameter {
-            name: ident.to_string(),
-            line,
-            ty,
-            memory,
-        });
+        parameters.push(Parameter { name: ident.to_string(), line, ty, memory });
     }
     Ok(parameters)
 }

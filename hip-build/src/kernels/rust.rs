@@ -42,24 +42,16 @@ fn docs(item: &Item, kind: &str) -> String {
     if item.docs.is_empty() {
         return format!("#[doc = {:?}]\n", format!(" The {kind} `{}`.", item.cpp));
     }
-    item.docs
-        .iter()
-        .map(|line| format!("#[doc = {line:?}]\n"))
-        .collect()
+    item.docs.iter().map(|line| format!("#[doc = {line:?}]\n")).collect()
 }
 
 fn constant(Constant { item, ty, value }: &Constant) -> String {
     let docs = docs(item, "C++ constant");
-    format!(
-        "{docs}{ALLOW}\npub const {}: {} = {value};\n",
-        item.name, ty.rust
-    )
+    format!("{docs}{ALLOW}\npub const {}: {} = {value};\n", item.name, ty.rust)
 }
 
 fn structure(declared: &Struct) -> String {
-    let Struct {
-        item, size, align, ..
-    } = declared;
+    let Struct { item, size, align, .. } = declared;
     let name = &item.name;
     let further = (declared.derives.iter().map(String::as_str)).filter(|path| {
         !ALWAYS_DERIVED.contains(path) && !path.ends_with("Pod") && !path.ends_with("Zeroable")
@@ -67,12 +59,7 @@ fn structure(declared: &Struct) -> String {
     let derives = listed(ALWAYS_DERIVED.into_iter().chain(further).map(String::from));
     let fields: String = (declared.fields.iter())
         .map(|field| {
-            format!(
-                "{}pub {}: {:#},\n",
-                docs(&field.item, "C++ member"),
-                field.item.name,
-                field.ty
-            )
+            format!("{}pub {}: {:#},\n", docs(&field.item, "C++ member"), field.item.name, field.ty)
         })
         .collect();
     let mut code = format!(
@@ -132,12 +119,7 @@ fn declared_generics(kernel: &Kernel, bound: &str) -> String {
 }
 
 fn used_generics(kernel: &Kernel) -> String {
-    angled(
-        kernel
-            .generics
-            .iter()
-            .map(|generic| generic.name().to_owned()),
-    )
+    angled(kernel.generics.iter().map(|generic| generic.name().to_owned()))
 }
 
 /// The launch function.
@@ -146,10 +128,7 @@ fn launch(kernel: &Kernel, all: &Declarations) -> String {
     // A parameter may not share its name with a static, a constant or another parameter.
     let symbols = all.symbols.iter().map(|symbol| &symbol.item);
     let constants = all.constants.iter().map(|constant| &constant.item);
-    let mut taken: Vec<_> = symbols
-        .chain(constants)
-        .map(|item| item.name.clone())
-        .collect();
+    let mut taken: Vec<_> = symbols.chain(constants).map(|item| item.name.clone()).collect();
     let mut claim = |wanted: &str| {
         let mut name = wanted.to_owned();
         while taken.contains(&name) {
@@ -158,37 +137,21 @@ fn launch(kernel: &Kernel, all: &Declarations) -> String {
         taken.push(name.clone());
         name
     };
-    let named: Vec<_> = kernel
-        .parameters
-        .iter()
-        .map(|each| (claim(&each.name), each))
-        .collect();
+    let named: Vec<_> = kernel.parameters.iter().map(|each| (claim(&each.name), each)).collect();
     let (stream, launch) = (claim("stream"), claim("launch"));
 
-    let parameters: String = named
-        .iter()
-        .map(|(name, each)| format!("    {name}: {},\n", taken_as(each)))
-        .collect();
-    let arguments: String = named
-        .iter()
-        .map(|(name, each)| format!("        {},\n", passed(name, each)))
-        .collect();
+    let parameters: String =
+        named.iter().map(|(name, each)| format!("    {name}: {},\n", taken_as(each))).collect();
+    let arguments: String =
+        named.iter().map(|(name, each)| format!("        {},\n", passed(name, each))).collect();
     let used = used_generics(kernel);
     let (turbofish, condition) = if kernel.generics.is_empty() {
         (String::new(), String::new())
     } else {
-        (
-            format!("::{used}"),
-            format!(" where (): {name}::Instance{used}"),
-        )
+        (format!("::{used}"), format!(" where (): {name}::Instance{used}"))
     };
     let mut docs = docs(&kernel.item, "launch function of the kernel");
-    if !kernel
-        .item
-        .docs
-        .iter()
-        .any(|line| line.contains("# Safety"))
-    {
+    if !kernel.item.docs.iter().any(|line| line.contains("# Safety")) {
         docs += "///
 /// # Safety
 ///
@@ -224,17 +187,10 @@ fn taken_as(Parameter { ty, memory, .. }: &Parameter) -> String {
 
 /// The `Arg` for the parameter called `name`.
 fn passed(name: &str, parameter: &Parameter) -> String {
-    let Some(Memory {
-        mutable, optional, ..
-    }) = parameter.memory
-    else {
+    let Some(Memory { mutable, optional, .. }) = parameter.memory else {
         return format!("::hip_rt::Arg::value(&{name})");
     };
-    let convert = if mutable {
-        "::hip_rt::Arg::output"
-    } else {
-        "::hip_rt::Arg::input"
-    };
+    let convert = if mutable { "::hip_rt::Arg::output" } else { "::hip_rt::Arg::input" };
     if optional {
         format!("{name}.map_or_else(::hip_rt::Arg::null, {convert})")
     } else {
@@ -261,19 +217,11 @@ fn lookup(kernel: &Kernel, exported: impl Fn(usize) -> String) -> String {
         format!("/// The kernel behind the launch function `{name}`.\n{ALLOW}\npub mod {name}");
     let summary = "/// The kernel, for occupancy and attribute queries.\n#[inline]";
     if kernel.generics.is_empty() {
-        return format!(
-            "{head} {{\n{summary}\npub fn kernel() -> {KERNEL} {}\n}}\n",
-            body(0)
-        );
+        return format!("{head} {{\n{summary}\npub fn kernel() -> {KERNEL} {}\n}}\n", body(0));
     }
 
     let (declared, used) = (declared_generics(kernel, ""), used_generics(kernel));
-    let known = listed(
-        kernel
-            .instances
-            .iter()
-            .map(|each| format!("`{}`", each.name(kernel))),
-    );
+    let known = listed(kernel.instances.iter().map(|each| format!("`{}`", each.name(kernel))));
     let mut code = format!(
         "{head} {{
 /// `()` implements this for each compiled instance: {known}.

@@ -27,10 +27,7 @@ impl Scope<'_> {
         let reference = match optional.unwrap_or(ty) {
             syn::Type::Reference(reference) => reference,
             _ if optional.is_some() => {
-                return fail(
-                    ty,
-                    "only device memory can be optional, as in `Option<&[T]>`",
-                );
+                return fail(ty, "only device memory can be optional, as in `Option<&[T]>`");
             }
             _ => return Ok((self.value(ty)?, None)),
         };
@@ -90,11 +87,7 @@ impl Scope<'_> {
         if let Some((_, ty)) = self.generics.iter().find(|(generic, _)| generic == name) {
             return Some(ty.clone());
         }
-        if let Some(declared) = self
-            .structs
-            .iter()
-            .find(|declared| declared.item.name == name)
-        {
+        if let Some(declared) = self.structs.iter().find(|declared| declared.item.name == name) {
             return Some(Type::Struct(Rc::clone(declared)));
         }
         let scalar = Scalar::named(name)?;
@@ -108,10 +101,7 @@ impl Scope<'_> {
     pub fn integer(self, expr: &syn::Expr) -> Result<i128> {
         use syn::{BinOp, Expr, ExprLit, Lit, UnOp};
         let value = match expr {
-            Expr::Lit(ExprLit {
-                lit: Lit::Int(literal),
-                ..
-            }) => Some(literal.base10_parse()?),
+            Expr::Lit(ExprLit { lit: Lit::Int(literal), .. }) => Some(literal.base10_parse()?),
             Expr::Paren(inner) => Some(self.integer(&inner.expr)?),
             Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
                 self.integer(&unary.expr)?.checked_neg()
@@ -147,10 +137,7 @@ impl Scope<'_> {
 /// The last name of a path without generic arguments: `f16` for `half::f16`.
 pub fn plain_name(ty: &syn::Type) -> Option<String> {
     let segment = last_segment(ty)?;
-    segment
-        .arguments
-        .is_none()
-        .then(|| segment.ident.to_string())
+    segment.arguments.is_none().then(|| segment.ident.to_string())
 }
 
 /// The `T` of `wrapper<T>`.

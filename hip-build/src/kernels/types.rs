@@ -164,21 +164,11 @@ impl Struct {
             fields.push(Field { item, ty, offset });
         }
         let size = end.checked_next_multiple_of(align)?;
-        Some(Self {
-            item,
-            derives,
-            fields,
-            size,
-            align,
-        })
+        Some(Self { item, derives, fields, size, align })
     }
 
     pub fn has_padding(&self) -> bool {
-        self.fields
-            .iter()
-            .map(|field| field.ty.layout().0)
-            .sum::<usize>()
-            != self.size
+        self.fields.iter().map(|field| field.ty.layout().0).sum::<usize>() != self.size
     }
 
     pub fn why_not_pod(&self) -> Option<String> {

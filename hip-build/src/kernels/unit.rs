@@ -12,17 +12,13 @@ use crate::{Compiler, Error, Result, docs_only, in_parallel};
 pub fn build(all: &[Kernels]) -> Result<()> {
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NotABuildScript)?);
     if docs_only() {
-        return all
-            .iter()
-            .try_for_each(|each| generate(each, &out_dir, false).map(drop));
+        return all.iter().try_for_each(|each| generate(each, &out_dir, false).map(drop));
     }
     let units = all.iter().map(|each| generate(each, &out_dir, true));
     let units = units.collect::<Result<Vec<_>>>()?;
     let compiler = compiler()?;
     let archives = in_parallel(&units, |unit| {
-        compiler
-            .kernel_archive(&unit.library, &unit.sources, &unit.kernels.options)
-            .map(drop)
+        compiler.kernel_archive(&unit.library, &unit.sources, &unit.kernels.options).map(drop)
     });
     println!("cargo::rustc-link-search=native={}", out_dir.display());
     archives.into_iter().collect()
@@ -66,14 +62,8 @@ fn generate<'a>(kernels: &'a Kernels, out_dir: &Path, linked: bool) -> Result<Un
     write_if_changed(&cpp_file, &cpp::generate(&all, &source, shown, &linkage))?;
 
     let files = kernels.files.iter().map(|file| existing(file));
-    let sources = std::iter::once(Ok(cpp_file))
-        .chain(files)
-        .collect::<Result<_>>()?;
-    Ok(Unit {
-        kernels,
-        library: linkage.library,
-        sources,
-    })
+    let sources = std::iter::once(Ok(cpp_file)).chain(files).collect::<Result<_>>()?;
+    Ok(Unit { kernels, library: linkage.library, sources })
 }
 
 /// Chooses the generated Rust file's path, which no other declaration file may have.
@@ -83,20 +73,14 @@ fn claim(declarations: &Path, out_dir: &Path) -> Result<PathBuf> {
     name.push(".rs");
     let generated = out_dir.join(name);
     if generated == declarations {
-        return Err(refuse(
-            declarations,
-            "the generated code would replace it: use a subfolder",
-        ));
+        return Err(refuse(declarations, "the generated code would replace it: use a subfolder"));
     }
     let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
     match claimed.insert(generated.clone(), declarations.to_owned()) {
         None => Ok(generated),
         Some(other) => Err(refuse(
             declarations,
-            &format!(
-                "`include_kernels!` could not tell it from {}: rename one",
-                other.display()
-            ),
+            &format!("`include_kernels!` could not tell it from {}: rename one", other.display()),
         )),
     }
 }
@@ -112,22 +96,14 @@ fn include_operand(source: &Path) -> Result<String> {
     match text(source)? {
         path if !path.contains('"') => Ok(format!("\"{path}\"")),
         path if !path.contains('>') => Ok(format!("<{path}>")),
-        _ => Err(refuse(
-            source,
-            "C++ cannot include a path that has both `\"` and `>`",
-        )),
+        _ => Err(refuse(source, "C++ cannot include a path that has both `\"` and `>`")),
     }
 }
 
 /// Cargo reads a build script's output as lines of UTF-8.
 fn text(path: &Path) -> Result<&str> {
     let text = path.to_str().filter(|text| !text.contains(['\n', '\r']));
-    text.ok_or_else(|| {
-        refuse(
-            path,
-            "cargo cannot watch a path that is not one line of UTF-8",
-        )
-    })
+    text.ok_or_else(|| refuse(path, "cargo cannot watch a path that is not one line of UTF-8"))
 }
 
 fn refuse(path: &Path, why: &str) -> Error {

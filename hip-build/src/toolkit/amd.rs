@@ -29,10 +29,7 @@ pub(super) fn find(env: &Environment) -> Result<Option<Toolkit>> {
         return open(env, root, reason, None).map(Some);
     }
     // A hipcc outside any toolkit is a wrapper around the next one.
-    let wrapped = programs
-        .iter()
-        .find_map(|path| toolkit_around(path))
-        .or_else(installed);
+    let wrapped = programs.iter().find_map(|path| toolkit_around(path)).or_else(installed);
     let root = wrapped.unwrap_or_else(|| first.ancestors().nth(2).unwrap_or(first).to_owned());
     open(env, root, reason, Some(first)).map(Some)
 }
@@ -40,27 +37,16 @@ pub(super) fn find(env: &Environment) -> Result<Option<Toolkit>> {
 /// The DTK that holds the imitation of CUDA in `cuda`.
 pub(super) fn around_imitation(env: &Environment, cuda: &Path) -> Result<Toolkit> {
     let root = cuda.ancestors().find(|root| is_dtk(root)).unwrap_or(cuda);
-    open(
-        env,
-        root.to_owned(),
-        "its imitation of CUDA was found".into(),
-        None,
-    )
+    open(env, root.to_owned(), "its imitation of CUDA was found".into(), None)
 }
 
 pub(super) fn is_dtk(root: &Path) -> bool {
-    let marks = [
-        ".dtk_version",
-        "lib/libgalaxyhip.so",
-        "hip/lib/libgalaxyhip.so",
-    ];
+    let marks = [".dtk_version", "lib/libgalaxyhip.so", "hip/lib/libgalaxyhip.so"];
     marks.iter().any(|mark| root.join(mark).exists())
 }
 
 fn has_compiler(root: &Path) -> bool {
-    PROGRAMS
-        .iter()
-        .any(|folder| root.join(folder).join("hipcc").is_file())
+    PROGRAMS.iter().any(|folder| root.join(folder).join("hipcc").is_file())
 }
 
 /// Steps out of the `hip` folder of DTK and of ROCm before 6.
@@ -72,17 +58,10 @@ fn whole_toolkit(path: &Path) -> PathBuf {
 
 /// The toolkit that `hipcc` lies in, or that it links to.
 fn toolkit_around(hipcc: &Path) -> Option<PathBuf> {
-    let has_headers = |root: &Path| {
-        HEADERS
-            .iter()
-            .any(|folder| root.join(folder).join("hip").is_dir())
-    };
+    let has_headers =
+        |root: &Path| HEADERS.iter().any(|folder| root.join(folder).join("hip").is_dir());
     let target = resolve(hipcc);
-    let mut folders = target
-        .ancestors()
-        .skip(2)
-        .take(2)
-        .chain(hipcc.ancestors().nth(2));
+    let mut folders = target.ancestors().skip(2).take(2).chain(hipcc.ancestors().nth(2));
     let root = folders.find(|root| has_compiler(root) && (has_headers(root) || is_dtk(root)))?;
     Some(whole_toolkit(root))
 }
@@ -128,24 +107,14 @@ fn open(
 fn driver_folders(env: &Environment, root: &Path) -> impl Iterator<Item = PathBuf> {
     let named = env.get("HYHAL_PATH").map(PathBuf::from);
     let folders = [Some("/opt/hyhal".into()), named, Some(root.join(".hyhal"))];
-    folders
-        .into_iter()
-        .flatten()
-        .map(|folder| folder.join("lib"))
+    folders.into_iter().flatten().map(|folder| folder.join("lib"))
 }
 
 /// For people to read. Nothing is decided by it.
 fn version(root: &Path, headers: &Path) -> Option<String> {
     let header = headers.join("hip/hip_version.h");
     let part = |name| defined_number(&header, &format!("HIP_VERSION_{name}"));
-    let hip = || {
-        Some(format!(
-            "HIP {}.{}.{}",
-            part("MAJOR")?,
-            part("MINOR")?,
-            part("PATCH")?
-        ))
-    };
+    let hip = || Some(format!("HIP {}.{}.{}", part("MAJOR")?, part("MINOR")?, part("PATCH")?));
     let dtk = std::fs::read_to_string(root.join(".dtk_version")).ok();
     match (dtk, hip()) {
         (Some(dtk), Some(hip)) => Some(format!("{} ({hip})", dtk.trim())),

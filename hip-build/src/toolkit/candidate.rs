@@ -13,10 +13,7 @@ pub(super) struct Candidate {
 impl Candidate {
     /// The first of the toolkit's `folders` that holds `file`.
     pub fn folder_with(&self, file: &str, folders: &[impl AsRef<Path>]) -> Result<PathBuf> {
-        let searched: Vec<_> = folders
-            .iter()
-            .map(|folder| self.root.join(folder))
-            .collect();
+        let searched: Vec<_> = folders.iter().map(|folder| self.root.join(folder)).collect();
         match searched.iter().find(|folder| folder.join(file).is_file()) {
             Some(folder) => Ok(folder.clone()),
             None => Err(Error::Incomplete {
@@ -37,12 +34,9 @@ pub(super) fn multiarch_folder() -> String {
 
 /// The value that `header` gives to the macro `name`.
 pub(super) fn defined_number(header: &Path, name: &str) -> Option<u32> {
-    std::fs::read_to_string(header)
-        .ok()?
-        .lines()
-        .find_map(|line| {
-            let mut words = line.split_whitespace();
-            let matches = words.next()? == "#define" && words.next()? == name;
-            matches.then(|| words.next()?.parse().ok())?
-        })
+    std::fs::read_to_string(header).ok()?.lines().find_map(|line| {
+        let mut words = line.split_whitespace();
+        let matches = words.next()? == "#define" && words.next()? == name;
+        matches.then(|| words.next()?.parse().ok())?
+    })
 }

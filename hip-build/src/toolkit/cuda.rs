@@ -22,9 +22,8 @@ pub(super) fn find(env: &Environment) -> Result<Option<Toolkit>> {
         let complete = installed.filter(|root| root.join("bin/nvcc").is_file());
         choices.extend(complete.map(|root| (root, "it is installed in a usual place".into())));
     }
-    let (imitations, real): (Vec<_>, Vec<_>) = choices
-        .into_iter()
-        .partition(|(root, _)| is_imitation(root));
+    let (imitations, real): (Vec<_>, Vec<_>) =
+        choices.into_iter().partition(|(root, _)| is_imitation(root));
     match (real.into_iter().next(), imitations.into_iter().next()) {
         (Some((root, reason)), _) => open(root, reason).map(Some),
         (None, Some((root, _))) => Err(Error::ImitationCuda(root)),
@@ -37,27 +36,16 @@ fn is_imitation(root: &Path) -> bool {
 }
 
 fn open(root: PathBuf, reason: String) -> Result<Toolkit> {
-    let candidate = Candidate {
-        kind: Kind::Cuda,
-        root,
-        reason,
-    };
+    let candidate = Candidate { kind: Kind::Cuda, root, reason };
     let compiler = candidate.folder_with("nvcc", &["bin"])?.join("nvcc");
     // `targets` comes first: in a conda prefix, `lib` also holds another libstdc++.
     let target = match std::env::consts::ARCH {
         "aarch64" => "targets/sbsa-linux".to_owned(),
         arch => format!("targets/{arch}-linux"),
     };
-    let headers = candidate.folder_with(
-        "cuda_runtime.h",
-        &[format!("{target}/include").as_str(), "include"],
-    )?;
-    let folders = [
-        &format!("{target}/lib"),
-        "lib64",
-        "lib",
-        &multiarch_folder(),
-    ];
+    let headers = candidate
+        .folder_with("cuda_runtime.h", &[format!("{target}/include").as_str(), "include"])?;
+    let folders = [&format!("{target}/lib"), "lib64", "lib", &multiarch_folder()];
     let runtime = candidate.folder_with("libcudart_static.a", &folders)?;
     let version = defined_number(&headers.join("cuda_runtime_api.h"), "CUDART_VERSION");
 

@@ -16,10 +16,7 @@ pub(super) struct Environment {
 impl Environment {
     pub fn new(variables: impl IntoIterator<Item = (OsString, OsString)>, top: &Path) -> Self {
         Self {
-            variables: variables
-                .into_iter()
-                .filter(|(_, value)| !value.is_empty())
-                .collect(),
+            variables: variables.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
             top: top.to_owned(),
             consulted: RefCell::default(),
         }
@@ -28,16 +25,12 @@ impl Environment {
     /// The value of a variable. An empty one counts as unset.
     pub fn get(&self, name: &'static str) -> Option<&OsStr> {
         self.consulted.borrow_mut().push(name);
-        self.variables
-            .get(OsStr::new(name))
-            .map(OsString::as_os_str)
+        self.variables.get(OsStr::new(name)).map(OsString::as_os_str)
     }
 
     /// The first of `names` that is set, and the folder that it names.
     pub fn first_path(&self, names: &[&'static str]) -> Option<(&'static str, PathBuf)> {
-        names
-            .iter()
-            .find_map(|&name| Some((name, resolve(Path::new(self.get(name)?)))))
+        names.iter().find_map(|&name| Some((name, resolve(Path::new(self.get(name)?)))))
     }
 
     /// Each file called `program` on `PATH`. A link keeps its own name.
@@ -50,13 +43,7 @@ impl Environment {
 
     /// `parent/name` if it exists, and then each `parent/name-<version>`, newest first.
     pub fn installed(&self, parent: &str, name: &str) -> Vec<PathBuf> {
-        let entries = self
-            .top
-            .join(parent)
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten();
+        let entries = self.top.join(parent).read_dir().into_iter().flatten().flatten();
         let mut found: Vec<_> = entries
             .filter_map(|entry| Some((rank(entry.file_name().to_str()?, name)?, entry.path())))
             .collect();

@@ -87,9 +87,7 @@ impl Toolkit {
     }
 
     fn find_in(env: Environment) -> Result<Self> {
-        let named = env
-            .get("HIP_PLATFORM")
-            .map(|name| name.to_string_lossy().parse());
+        let named = env.get("HIP_PLATFORM").map(|name| name.to_string_lossy().parse());
         let mut toolkit = match named.transpose()? {
             Some(Platform::Amd) => amd::find(&env)?.ok_or(Error::NoToolkit(Platform::Amd))?,
             Some(Platform::Nvidia) => {

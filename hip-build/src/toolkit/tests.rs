@@ -36,19 +36,14 @@ impl Machine {
     fn find(&self, variables: &[(&str, &str)]) -> Result<Toolkit> {
         let top = self.path("");
         let expand = |value: &str| value.replace('@', top.to_str().unwrap()).into();
-        let variables = variables
-            .iter()
-            .map(|&(name, value)| (name.into(), expand(value)));
+        let variables = variables.iter().map(|&(name, value)| (name.into(), expand(value)));
         Toolkit::find_in(Environment::new(variables, &top))
     }
 
     #[track_caller]
     fn assert_finds(&self, variables: &[(&str, &str)], kind: Kind, root: &str) -> Toolkit {
         let toolkit = self.find(variables).unwrap();
-        assert_eq!(
-            (toolkit.kind, toolkit.root.clone()),
-            (kind, Some(self.path(root)))
-        );
+        assert_eq!((toolkit.kind, toolkit.root.clone()), (kind, Some(self.path(root))));
         toolkit
     }
 }
@@ -75,18 +70,12 @@ const ROCM: &[&str] = &[
     "include/hip/hip_runtime_api.h",
     "lib/libamdhip64.so",
 ];
-const CUDA: &[&str] = &[
-    "bin/nvcc",
-    "include/cuda_runtime.h",
-    "lib64/libcudart_static.a",
-];
+const CUDA: &[&str] = &["bin/nvcc", "include/cuda_runtime.h", "lib64/libcudart_static.a"];
 
 #[test]
 fn a_bare_machine_gets_cpu_by_default() {
     let machine = Machine::new();
-    let toolkit = machine
-        .find(&[("HIP_PLATFORM", ""), ("ROCM_PATH", "")])
-        .unwrap();
+    let toolkit = machine.find(&[("HIP_PLATFORM", ""), ("ROCM_PATH", "")]).unwrap();
     assert!(toolkit.platform() == Platform::Cpu && toolkit.by_default);
     assert!(!machine.find(&[("HIP_PLATFORM", "cpu")]).unwrap().by_default);
 }
@@ -95,18 +84,14 @@ fn a_bare_machine_gets_cpu_by_default() {
 fn a_named_platform_never_falls_back() {
     let find = |platform| Machine::new().find(&[("HIP_PLATFORM", platform)]);
     assert!(matches!(find("amd"), Err(Error::NoToolkit(Platform::Amd))));
-    assert!(matches!(
-        find("nvidia"),
-        Err(Error::NoToolkit(Platform::Nvidia))
-    ));
+    assert!(matches!(find("nvidia"), Err(Error::NoToolkit(Platform::Nvidia))));
     assert!(matches!(find("dcu"), Err(Error::UnknownPlatform(_))));
 }
 
 #[test]
 fn every_way_of_naming_dtk_leads_to_its_root() {
-    let machine = Machine::new()
-        .with("apps/dtk", DTK)
-        .with("home", &["hipcc -> ../apps/dtk/bin/hipcc"]);
+    let machine =
+        Machine::new().with("apps/dtk", DTK).with("home", &["hipcc -> ../apps/dtk/bin/hipcc"]);
     for variable in [
         ("DTKROOT", "@apps/dtk/"),
         ("ROCM_PATH", "@apps/dtk"),
@@ -117,11 +102,7 @@ fn every_way_of_naming_dtk_leads_to_its_root() {
     ] {
         let toolkit = machine.assert_finds(&[variable], Kind::Dtk, "apps/dtk");
         assert_eq!(toolkit.compiler, machine.path("apps/dtk/bin/hipcc"));
-        assert!(
-            toolkit
-                .library_dirs
-                .contains(&machine.path("apps/dtk/lib64"))
-        );
+        assert!(toolkit.library_dirs.contains(&machine.path("apps/dtk/lib64")));
     }
 }
 
@@ -135,22 +116,14 @@ fn dtk_is_known_by_its_runtime_too() {
 fn dtkroot_outranks_the_drivers_folder_and_an_old_rocm() {
     let machine = Machine::new().with("dtk", DTK).with("opt/rocm", ROCM);
     for other in ["@dtk/.hyhal", "@opt/rocm"] {
-        machine.assert_finds(
-            &[("DTKROOT", "@dtk"), ("ROCM_PATH", other)],
-            Kind::Dtk,
-            "dtk",
-        );
+        machine.assert_finds(&[("DTKROOT", "@dtk"), ("ROCM_PATH", other)], Kind::Dtk, "dtk");
     }
 }
 
 #[test]
 fn the_usual_places_prefer_the_plain_name_and_then_the_newest() {
-    let machine = Machine::new()
-        .with("opt/rocm-6.9.1", ROCM)
-        .with("opt/rocm-6.10.0", ROCM);
-    let machine = machine
-        .with("usr/local/cuda", CUDA)
-        .with("opt/rocm-7.0.0", &["lib/driver.so"]);
+    let machine = Machine::new().with("opt/rocm-6.9.1", ROCM).with("opt/rocm-6.10.0", ROCM);
+    let machine = machine.with("usr/local/cuda", CUDA).with("opt/rocm-7.0.0", &["lib/driver.so"]);
     machine.assert_finds(&[], Kind::Rocm, "opt/rocm-6.10.0");
     machine.assert_finds(&[("HIP_PLATFORM", "nvidia")], Kind::Cuda, "usr/local/cuda");
     let machine = machine.with("opt", &["rocm -> rocm-6.9.1"]);
@@ -159,18 +132,14 @@ fn the_usual_places_prefer_the_plain_name_and_then_the_newest() {
 
 #[test]
 fn a_link_in_usr_bin_leads_to_its_own_toolkit() {
-    let machine = Machine::new()
-        .with("opt/rocm-6.2", ROCM)
-        .with("usr", &ROCM[1..]);
+    let machine = Machine::new().with("opt/rocm-6.2", ROCM).with("usr", &ROCM[1..]);
     let machine = machine.with("usr", &["bin/hipcc -> ../../opt/rocm-6.2/bin/hipcc"]);
     machine.assert_finds(&[("PATH", "@usr/bin")], Kind::Rocm, "opt/rocm-6.2");
 }
 
 #[test]
 fn a_wrapper_on_path_compiles_for_the_toolkit_behind_it() {
-    let machine = Machine::new()
-        .with("rocm", ROCM)
-        .with("site", &["bin/hipcc"]);
+    let machine = Machine::new().with("rocm", ROCM).with("site", &["bin/hipcc"]);
     let toolkit = machine.assert_finds(&[("PATH", "@site/bin:@rocm/bin")], Kind::Rocm, "rocm");
     assert_eq!(toolkit.compiler, machine.path("site/bin/hipcc"));
 }
@@ -178,16 +147,9 @@ fn a_wrapper_on_path_compiles_for_the_toolkit_behind_it() {
 #[test]
 fn an_incomplete_toolkit_is_an_error_that_names_the_file() {
     for missing in ROCM {
-        let rest: Vec<_> = ROCM
-            .iter()
-            .copied()
-            .filter(|file| file != missing)
-            .collect();
+        let rest: Vec<_> = ROCM.iter().copied().filter(|file| file != missing).collect();
         let machine = Machine::new().with("broken", &rest).with("opt/rocm", ROCM);
-        let message = machine
-            .find(&[("ROCM_PATH", "@broken")])
-            .unwrap_err()
-            .to_string();
+        let message = machine.find(&[("ROCM_PATH", "@broken")]).unwrap_err().to_string();
         let (folder, file) = missing.split_once('/').unwrap();
         assert!(
             message.contains(file) && message.contains(&format!("broken/{folder}")),
@@ -195,10 +157,7 @@ fn an_incomplete_toolkit_is_an_error_that_names_the_file() {
         );
     }
     let machine = Machine::new().with("usr", &ROCM[..1]);
-    assert!(matches!(
-        machine.find(&[("PATH", "@usr/bin")]),
-        Err(Error::Incomplete { .. })
-    ));
+    assert!(matches!(machine.find(&[("PATH", "@usr/bin")]), Err(Error::Incomplete { .. })));
 }
 
 #[test]
@@ -206,17 +165,10 @@ fn dtks_nvcc_is_never_taken_for_cuda() {
     let machine = Machine::new().with("dtk", DTK).with("cuda", CUDA);
     let nvidia = ("HIP_PLATFORM", "nvidia");
     for imitation in [("CUDA_PATH", "@dtk/cuda"), ("PATH", "@dtk/cuda/bin")] {
-        assert!(matches!(
-            machine.find(&[nvidia, imitation]),
-            Err(Error::ImitationCuda(_))
-        ));
+        assert!(matches!(machine.find(&[nvidia, imitation]), Err(Error::ImitationCuda(_))));
         machine.assert_finds(&[imitation], Kind::Dtk, "dtk");
     }
-    let both = [
-        nvidia,
-        ("CUDA_PATH", "@dtk/cuda"),
-        ("PATH", "@dtk/cuda/bin:@cuda/bin"),
-    ];
+    let both = [nvidia, ("CUDA_PATH", "@dtk/cuda"), ("PATH", "@dtk/cuda/bin:@cuda/bin")];
     machine.assert_finds(&both, Kind::Cuda, "cuda");
 }
 

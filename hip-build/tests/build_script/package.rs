@@ -37,18 +37,10 @@ impl Package {
         let folder = TempDir::new().unwrap();
         // nvcc cannot report a header whose path has a double quote, so that is always rebuilt.
         let nvcc = Toolkit::find().unwrap().platform() == Platform::Nvidia;
-        let name = if nvcc {
-            "Lü's crate 测试"
-        } else {
-            "Lü's \"crate\" 测试"
-        };
+        let name = if nvcc { "Lü's crate 测试" } else { "Lü's \"crate\" 测试" };
         let (root, out_dir) = (folder.path().join(name), folder.path().join("out"));
         fs::create_dir(&out_dir).unwrap();
-        let package = Self {
-            root,
-            out_dir,
-            _folder: folder,
-        };
+        let package = Self { root, out_dir, _folder: folder };
         for (path, text) in files {
             package.write(path, text);
         }
@@ -63,22 +55,14 @@ impl Package {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env::current_exe().unwrap());
-        command
-            .arg(MARK)
-            .args(arguments)
-            .current_dir(&self.root)
-            .env("OUT_DIR", &self.out_dir);
+        command.arg(MARK).args(arguments).current_dir(&self.root).env("OUT_DIR", &self.out_dir);
         command
     }
 
     /// Runs a build that must succeed, and returns what it told cargo.
     #[track_caller]
     pub fn builds(&self, arguments: &[&str]) -> String {
-        let Output {
-            status,
-            stdout,
-            stderr,
-        } = self.command(arguments).output().unwrap();
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
         assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
         String::from_utf8(stdout).unwrap()
     }
@@ -94,12 +78,9 @@ impl Package {
 
     /// The files in `OUT_DIR` that have this extension, by name.
     pub fn made(&self, extension: &str) -> Vec<PathBuf> {
-        let all = fs::read_dir(&self.out_dir)
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        let mut files: Vec<_> = all
-            .filter(|path| path.extension() == Some(extension.as_ref()))
-            .collect();
+        let all = fs::read_dir(&self.out_dir).unwrap().map(|entry| entry.unwrap().path());
+        let mut files: Vec<_> =
+            all.filter(|path| path.extension() == Some(extension.as_ref())).collect();
         files.sort();
         files
     }

@@ -40,10 +40,7 @@ pub fn each_mismatch_names_its_kernel_and_parameter() {
         let message = package.fails(&["k.rs"]);
         for (line, (_, _, expected)) in (1..).zip(cases) {
             let reported = |text: &str| points_at(text, "k.rs", line) && text.contains(expected);
-            assert!(
-                message.lines().any(reported),
-                "no {expected:?} at line {line} in\n{message}"
-            );
+            assert!(message.lines().any(reported), "no {expected:?} at line {line} in\n{message}");
         }
     }
 }
@@ -90,10 +87,7 @@ pub fn errors_point_at_the_users_files() {
         let message = package.fails(arguments);
         assert!(message.starts_with(start), "{message}");
     };
-    begins(
-        &["syntax.rs"],
-        "error: syntax.rs:2:14: kernel `kernel`: parameter `x`: unknown type",
-    );
+    begins(&["syntax.rs"], "error: syntax.rs:2:14: kernel `kernel`: parameter `x`: unknown type");
     begins(&["absent.rs"], "error: absent.rs: No such file");
     begins(&["lonely.rs"], "error: lonely.cpp: No such file");
     begins(
@@ -102,11 +96,9 @@ pub fn errors_point_at_the_users_files() {
     );
 
     let message = package.fails(&["k.rs"]);
-    for (file, line, name) in [
-        ("k.cpp", 4, "undeclared"),
-        ("k.rs", 2, "misspelt"),
-        ("k.rs", 3, "unknown"),
-    ] {
+    for (file, line, name) in
+        [("k.cpp", 4, "undeclared"), ("k.rs", 2, "misspelt"), ("k.rs", 3, "unknown")]
+    {
         let reported = |text: &str| points_at(text, file, line) && text.contains(name);
         assert!(message.lines().any(reported), "no {name} in\n{message}");
     }

@@ -62,9 +62,7 @@ fn transfer(shape: Shape, queue: Queue, ends: impl FnOnce() -> Result<(Region, S
     let kinds = transfer.kinds();
     let host_waits = match queue {
         // As from ROCm 5.6, work within device memory is queued even by the synchronous calls.
-        None => !kinds
-            .iter()
-            .all(|it| matches!(it, Some(Kind::Device | Kind::Variable { .. }))),
+        None => !kinds.iter().all(|it| matches!(it, Some(Kind::Device | Kind::Variable { .. }))),
         Some(_) => kinds.contains(&None) && SETTINGS.seed.is_none(),
     };
     match stream.submit(Task::Transfer(Box::new(transfer)))? {
@@ -86,9 +84,7 @@ extern "C" fn hipMemcpyAsync(
     kind: u32,
     stream: Handle,
 ) -> Status {
-    call("hipMemcpyAsync", || {
-        copy_bytes(to, from, len, kind, Some(stream))
-    })
+    call("hipMemcpyAsync", || copy_bytes(to, from, len, kind, Some(stream)))
 }
 
 #[unsafe(no_mangle)]
@@ -101,15 +97,7 @@ extern "C" fn hipMemcpy2D(
     height: usize,
     kind: u32,
 ) -> Status {
-    call("hipMemcpy2D", || {
-        copy(
-            (to, to_pitch),
-            (from, from_pitch),
-            (width, height),
-            kind,
-            None,
-        )
-    })
+    call("hipMemcpy2D", || copy((to, to_pitch), (from, from_pitch), (width, height), kind, None))
 }
 
 #[unsafe(no_mangle)]
@@ -124,13 +112,7 @@ extern "C" fn hipMemcpy2DAsync(
     stream: Handle,
 ) -> Status {
     call("hipMemcpy2DAsync", || {
-        copy(
-            (to, to_pitch),
-            (from, from_pitch),
-            (width, height),
-            kind,
-            Some(stream),
-        )
+        copy((to, to_pitch), (from, from_pitch), (width, height), kind, Some(stream))
     })
 }
 
@@ -151,25 +133,18 @@ extern "C" fn hipMemcpyPeerAsync(
 
 #[unsafe(no_mangle)]
 extern "C" fn hipMemset(to: usize, byte: i32, len: usize) -> Status {
-    call("hipMemset", || {
-        fill((to, len), Source::Byte(byte as u8), (len, 1), None)
-    })
+    call("hipMemset", || fill((to, len), Source::Byte(byte as u8), (len, 1), None))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipMemsetAsync(to: usize, byte: i32, len: usize, stream: Handle) -> Status {
-    call("hipMemsetAsync", || {
-        fill((to, len), Source::Byte(byte as u8), (len, 1), Some(stream))
-    })
+    call("hipMemsetAsync", || fill((to, len), Source::Byte(byte as u8), (len, 1), Some(stream)))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipMemsetD32Async(to: usize, word: u32, count: usize, stream: Handle) -> Status {
     call("hipMemsetD32Async", || {
-        let len = count
-            .checked_mul(4)
-            .filter(|_| to % 4 == 0)
-            .ok_or(Status::INVALID_VALUE)?;
+        let len = count.checked_mul(4).filter(|_| to % 4 == 0).ok_or(Status::INVALID_VALUE)?;
         fill((to, len), Source::Word(word), (len, 1), Some(stream))
     })
 }
@@ -184,11 +159,6 @@ extern "C" fn hipMemset2DAsync(
     stream: Handle,
 ) -> Status {
     call("hipMemset2DAsync", || {
-        fill(
-            (to, pitch),
-            Source::Byte(byte as u8),
-            (width, height),
-            Some(stream),
-        )
+        fill((to, pitch), Source::Byte(byte as u8), (width, height), Some(stream))
     })
 }

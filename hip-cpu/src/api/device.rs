@@ -10,9 +10,7 @@ use crate::work::{capture, scheduler};
 const VERSION: i32 = 60_000_000;
 
 pub fn ordinal(device: i32) -> Result<usize> {
-    let device = usize::try_from(device)
-        .ok()
-        .filter(|&device| device < SETTINGS.devices);
+    let device = usize::try_from(device).ok().filter(|&device| device < SETTINGS.devices);
     device.ok_or(Status::INVALID_DEVICE)
 }
 
@@ -28,9 +26,7 @@ extern "C" fn hipRuntimeGetVersion(version: Out<i32>) -> Status {
 #[unsafe(no_mangle)]
 extern "C" fn hipGetDeviceCount(mut count: Out<i32>) -> Status {
     give_if_wanted(count.as_deref_mut(), 0);
-    call_despite_fault("hipGetDeviceCount", || {
-        give(count, || Ok(SETTINGS.devices as i32))
-    })
+    call_despite_fault("hipGetDeviceCount", || give(count, || Ok(SETTINGS.devices as i32)))
 }
 
 #[unsafe(no_mangle)]
@@ -40,9 +36,7 @@ extern "C" fn hipGetDevice(device: Out<i32>) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipSetDevice(device: i32) -> Status {
-    call_despite_fault("hipSetDevice", || {
-        ordinal(device).map(|device| DEVICE.set(device))
-    })
+    call_despite_fault("hipSetDevice", || ordinal(device).map(|device| DEVICE.set(device)))
 }
 
 #[unsafe(no_mangle)]
@@ -63,17 +57,13 @@ extern "C" fn hipGetDeviceProperties(properties: Out<Properties>, device: i32) -
 #[unsafe(no_mangle)]
 extern "C" fn hipDeviceGetAttribute(value: Out<i32>, attribute: u32, device: i32) -> Status {
     call_despite_fault("hipDeviceGetAttribute", || {
-        give(value, || {
-            Properties::of(ordinal(device)?).attribute(attribute)
-        })
+        give(value, || Properties::of(ordinal(device)?).attribute(attribute))
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipDeviceCanAccessPeer(can: Out<i32>, device: i32, peer: i32) -> Status {
-    call("hipDeviceCanAccessPeer", || {
-        give(can, || Ok((ordinal(device)? != ordinal(peer)?).into()))
-    })
+    call("hipDeviceCanAccessPeer", || give(can, || Ok((ordinal(device)? != ordinal(peer)?).into())))
 }
 
 #[unsafe(no_mangle)]

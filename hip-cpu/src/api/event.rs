@@ -9,9 +9,7 @@ const DISABLE_TIMING: u32 = 2;
 
 fn create(event: Out<Handle>, flags: u32) -> Result {
     Status::INVALID_VALUE.unless(flags & !(BLOCKING_SYNC | DISABLE_TIMING) == 0)?;
-    give(event, || {
-        Ok(EVENTS.insert(Event::new(flags & DISABLE_TIMING == 0)))
-    })
+    give(event, || Ok(EVENTS.insert(Event::new(flags & DISABLE_TIMING == 0))))
 }
 
 #[unsafe(no_mangle)]
@@ -31,30 +29,22 @@ extern "C" fn hipEventDestroy(event: Handle) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipEventRecord(event: Handle, stream: Handle) -> Status {
-    call("hipEventRecord", || {
-        EVENTS.get(event)?.record(Stream::get(stream)?)
-    })
+    call("hipEventRecord", || EVENTS.get(event)?.record(Stream::get(stream)?))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipEventQuery(event: Handle) -> Status {
-    call("hipEventQuery", || {
-        scheduler::query(EVENTS.get(event)?.pending()?)
-    })
+    call("hipEventQuery", || scheduler::query(EVENTS.get(event)?.pending()?))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipEventSynchronize(event: Handle) -> Status {
-    call("hipEventSynchronize", || {
-        scheduler::wait(EVENTS.get(event)?.pending()?)
-    })
+    call("hipEventSynchronize", || scheduler::wait(EVENTS.get(event)?.pending()?))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipEventElapsedTime(time: Out<f32>, start: Handle, stop: Handle) -> Status {
     call("hipEventElapsedTime", || {
-        give(time, || {
-            EVENTS.get(start)?.milliseconds_until(&*EVENTS.get(stop)?)
-        })
+        give(time, || EVENTS.get(start)?.milliseconds_until(&*EVENTS.get(stop)?))
     })
 }

@@ -19,9 +19,7 @@ extern "C" fn hipStreamBeginCapture(stream: Handle, mode: u32) -> Status {
 extern "C" fn hipStreamEndCapture(stream: Handle, mut graph: Out<Handle>) -> Status {
     give_if_wanted(graph.as_deref_mut(), 0);
     let captured = Stream::get(stream).and_then(capture::end);
-    call("hipStreamEndCapture", || {
-        give(graph, || Ok(GRAPHS.insert(captured?)))
-    })
+    call("hipStreamEndCapture", || give(graph, || Ok(GRAPHS.insert(captured?))))
 }
 
 #[unsafe(no_mangle)]
@@ -32,9 +30,7 @@ extern "C" fn hipGraphInstantiate(
     _log: usize,
     _log_size: usize,
 ) -> Status {
-    call("hipGraphInstantiate", || {
-        give(executable, || Ok(EXECUTABLES.insert(GRAPHS.get(graph)?)))
-    })
+    call("hipGraphInstantiate", || give(executable, || Ok(EXECUTABLES.insert(GRAPHS.get(graph)?))))
 }
 
 #[unsafe(no_mangle)]
@@ -53,7 +49,5 @@ extern "C" fn hipGraphDestroy(graph: Handle) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipGraphExecDestroy(executable: Handle) -> Status {
-    call("hipGraphExecDestroy", || {
-        EXECUTABLES.remove(executable).map(drop)
-    })
+    call("hipGraphExecDestroy", || EXECUTABLES.remove(executable).map(drop))
 }

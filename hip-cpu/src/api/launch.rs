@@ -64,20 +64,9 @@ unsafe extern "C" fn hipLaunchKernel(
     stream: Handle,
 ) -> Status {
     call("hipLaunchKernel", || {
-        let shape = Shape {
-            grid,
-            block,
-            shared,
-        };
+        let shape = Shape { grid, block, shared };
         // SAFETY: HIP's caller vouches for the arguments.
-        unsafe {
-            launch(
-                Kernel::linked(kernel)?,
-                shape,
-                Arguments::Pointers(arguments),
-                stream,
-            )
-        }
+        unsafe { launch(Kernel::linked(kernel)?, shape, Arguments::Pointers(arguments), stream) }
     })
 }
 
@@ -109,8 +98,6 @@ extern "C" fn hipOccupancyMaxActiveBlocksPerMultiprocessor(
     shared: usize,
 ) -> Status {
     call("hipOccupancyMaxActiveBlocksPerMultiprocessor", || {
-        give(blocks, || {
-            occupancy(&Kernel::linked(kernel)?, threads, shared)
-        })
+        give(blocks, || occupancy(&Kernel::linked(kernel)?, threads, shared))
     })
 }

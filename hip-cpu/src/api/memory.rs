@@ -50,9 +50,7 @@ extern "C" fn hipMemGetInfo(free: Out<usize>, total: Out<usize>) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipMalloc(pointer: Out<usize>, len: usize) -> Status {
-    call("hipMalloc", || {
-        give(pointer, || allocate(Kind::Device, len))
-    })
+    call("hipMalloc", || give(pointer, || allocate(Kind::Device, len)))
 }
 
 #[unsafe(no_mangle)]
@@ -63,13 +61,10 @@ extern "C" fn hipMallocPitch(
     height: usize,
 ) -> Status {
     call("hipMallocPitch", || {
-        let padded = width
-            .checked_next_multiple_of(PITCH_ALIGNMENT)
-            .ok_or(Status::OUT_OF_MEMORY)?;
+        let padded =
+            width.checked_next_multiple_of(PITCH_ALIGNMENT).ok_or(Status::OUT_OF_MEMORY)?;
         give(pitch, || Ok(padded))?;
-        give(pointer, || {
-            allocate(Kind::Device, padded.saturating_mul(height))
-        })
+        give(pointer, || allocate(Kind::Device, padded.saturating_mul(height)))
     })
 }
 
@@ -105,10 +100,7 @@ extern "C" fn hipPointerGetAttributes(out: Out<PointerAttributes>, address: usiz
     let describe = || {
         let owner = memory::find(address).filter(|it| it.data.contains(&address) && !it.is_freed());
         let Some(owner) = owner else {
-            return Ok(PointerAttributes {
-                device: -2,
-                ..Default::default()
-            });
+            return Ok(PointerAttributes { device: -2, ..Default::default() });
         };
         let (memory_type, host_pointer) = match owner.kind {
             Kind::Pinned => (1, address),

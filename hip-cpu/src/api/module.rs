@@ -29,11 +29,7 @@ extern "C" fn hipModuleUnload(module: Handle) -> Status {
 #[unsafe(no_mangle)]
 extern "C" fn hipModuleGetFunction(function: Out<Handle>, module: Handle, name: Text) -> Status {
     call("hipModuleGetFunction", || {
-        give(function, || {
-            MODULES
-                .get(module)?
-                .function(name.get().ok_or(Status::INVALID_VALUE)?)
-        })
+        give(function, || MODULES.get(module)?.function(name.get().ok_or(Status::INVALID_VALUE)?))
     })
 }
 
@@ -45,9 +41,7 @@ extern "C" fn hipModuleGetGlobal(
     name: Text,
 ) -> Status {
     call("hipModuleGetGlobal", || {
-        let variable = MODULES
-            .get(module)?
-            .variable(name.get().ok_or(Status::INVALID_VALUE)?)?;
+        let variable = MODULES.get(module)?.variable(name.get().ok_or(Status::INVALID_VALUE)?)?;
         give_if_wanted(address, variable.0);
         give_if_wanted(len, variable.1);
         Ok(())
@@ -85,16 +79,8 @@ unsafe extern "C" fn hipModuleLaunchKernel(
         Status::INVALID_HANDLE.unless(function.device == DEVICE.get())?;
         Status::INVALID_VALUE.unless(pointers.is_null() || extra.is_null())?;
         let shape = Shape {
-            grid: Dim3 {
-                x: grid_x,
-                y: grid_y,
-                z: grid_z,
-            },
-            block: Dim3 {
-                x: block_x,
-                y: block_y,
-                z: block_z,
-            },
+            grid: Dim3 { x: grid_x, y: grid_y, z: grid_z },
+            block: Dim3 { x: block_x, y: block_y, z: block_z },
             shared: shared as usize,
         };
         // SAFETY: HIP's caller vouches for the arguments, in either form.
@@ -132,8 +118,6 @@ extern "C" fn hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
     shared: usize,
 ) -> Status {
     call("hipModuleOccupancyMaxActiveBlocksPerMultiprocessor", || {
-        give(blocks, || {
-            occupancy(&FUNCTIONS.get(function)?.kernel, threads, shared)
-        })
+        give(blocks, || occupancy(&FUNCTIONS.get(function)?.kernel, threads, shared))
     })
 }

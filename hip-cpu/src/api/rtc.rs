@@ -29,9 +29,7 @@ fn call(name: &str, body: impl FnOnce() -> Result) -> Code {
 }
 
 fn with_program(name: &str, handle: Handle, body: impl FnOnce(&mut Program) -> Result) -> Code {
-    call(name, || {
-        body(&mut PROGRAMS.get(handle).or(Err(INVALID_PROGRAM))?.lock())
-    })
+    call(name, || body(&mut PROGRAMS.get(handle).or(Err(INVALID_PROGRAM))?.lock()))
 }
 
 fn give<T>(out: Out<T>, value: T) -> Result {
@@ -56,9 +54,7 @@ unsafe fn texts<'a>(list: *const Text, count: i32) -> Result<Vec<&'a CStr>> {
     let count = usize::try_from(count).or(Err(INVALID_INPUT))?;
     // SAFETY: the index is within the list.
     let text = |index| unsafe { list.as_ref().and_then(|_| (*list.add(index)).get()) };
-    (0..count)
-        .map(|index| text(index).ok_or(INVALID_INPUT))
-        .collect()
+    (0..count).map(|index| text(index).ok_or(INVALID_INPUT)).collect()
 }
 
 fn path(text: &CStr) -> &Path {
@@ -72,10 +68,7 @@ fn image(program: &Program) -> Result<&[u8]> {
 #[unsafe(no_mangle)]
 extern "C" fn hiprtcGetErrorString(code: Code) -> *const c_char {
     static CODES: LazyLock<Table> = LazyLock::new(|| Table::read("hip/hiprtc.h"));
-    CODES
-        .find(code)
-        .map_or(c"unknown hiprtc error", |entry| &entry.name)
-        .as_ptr()
+    CODES.find(code).map_or(c"unknown hiprtc error", |entry| &entry.name).as_ptr()
 }
 
 #[unsafe(no_mangle)]
@@ -89,18 +82,10 @@ unsafe extern "C" fn hiprtcCreateProgram(
 ) -> Code {
     call("hiprtcCreateProgram", || {
         // SAFETY: HIP's caller gives this many of each.
-        let (headers, names) = unsafe {
-            (
-                texts(headers, header_count)?,
-                texts(header_names, header_count)?,
-            )
-        };
+        let (headers, names) =
+            unsafe { (texts(headers, header_count)?, texts(header_names, header_count)?) };
         let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if !names
-            .iter()
-            .flat_map(|name| path(name).components())
-            .all(stays_inside)
-        {
+        if !names.iter().flat_map(|name| path(name).components()).all(stays_inside) {
             return Err(INVALID_INPUT);
         }
         let name = name.get().and_then(|name| path(name).file_name());
@@ -115,9 +100,7 @@ unsafe extern "C" fn hiprtcCreateProgram(
             log: String::new(),
             code: None,
         };
-        program
-            .ok_or(INVALID_INPUT)?
-            .write(PROGRAMS.insert(Mutex::new(created)));
+        program.ok_or(INVALID_INPUT)?.write(PROGRAMS.insert(Mutex::new(created)));
         Ok(())
     })
 }
@@ -136,9 +119,7 @@ extern "C" fn hiprtcAddNameExpression(program: Handle, expression: Text) -> Code
         if program.code.is_some() {
             return Err(NAME_AFTER_COMPILATION);
         }
-        program
-            .expressions
-            .push(expression.get().ok_or(INVALID_INPUT)?.into());
+        program.expressions.push(expression.get().ok_or(INVALID_INPUT)?.into());
         Ok(())
     })
 }
@@ -164,10 +145,7 @@ extern "C" fn hiprtcGetLoweredName(
 ) -> Code {
     with_program("hiprtcGetLoweredName", program, |program| {
         let code = program.code.as_ref().ok_or(NAME_BEFORE_COMPILATION)?;
-        let index = program
-            .expressions
-            .iter()
-            .position(|it| Some(&**it) == expression.get());
+        let index = program.expressions.iter().position(|it| Some(&**it) == expression.get());
         let lowered = index.and_then(|index| code.lowered_names[index].as_ref());
         give(name, lowered.ok_or(INVALID_NAME)?.as_ptr())
     })
@@ -175,9 +153,7 @@ extern "C" fn hiprtcGetLoweredName(
 
 #[unsafe(no_mangle)]
 extern "C" fn hiprtcGetProgramLogSize(program: Handle, len: Out<usize>) -> Code {
-    with_program("hiprtcGetProgramLogSize", program, |program| {
-        give(len, program.log.len() + 1)
-    })
+    with_program("hiprtcGetProgramLogSize", program, |program| give(len, program.log.len() + 1))
 }
 
 #[unsafe(no_mangle)]
@@ -190,15 +166,11 @@ unsafe extern "C" fn hiprtcGetProgramLog(program: Handle, log: *mut u8) -> Code 
 
 #[unsafe(no_mangle)]
 extern "C" fn hiprtcGetCodeSize(program: Handle, len: Out<usize>) -> Code {
-    with_program("hiprtcGetCodeSize", program, |program| {
-        give(len, image(program)?.len())
-    })
+    with_program("hiprtcGetCodeSize", program, |program| give(len, image(program)?.len()))
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn hiprtcGetCode(program: Handle, code: *mut u8) -> Code {
     // SAFETY: HIP's caller has made room for the size that it was given.
-    with_program("hiprtcGetCode", program, |program| unsafe {
-        give_bytes(code, image(program)?)
-    })
+    with_program("hiprtcGetCode", program, |program| unsafe { give_bytes(code, image(program)?) })
 }

@@ -13,9 +13,7 @@ const GREATEST_PRIORITY: i32 = -1;
 fn create(stream: Out<Handle>, flags: u32, priority: i32) -> Result {
     Status::INVALID_VALUE.unless(flags & !NON_BLOCKING == 0)?;
     let priority = priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY);
-    give(stream, || {
-        Ok(Stream::create(flags != NON_BLOCKING, priority))
-    })
+    give(stream, || Ok(Stream::create(flags != NON_BLOCKING, priority)))
 }
 
 #[unsafe(no_mangle)]
@@ -43,16 +41,12 @@ extern "C" fn hipStreamCreateWithPriority(
     flags: u32,
     priority: i32,
 ) -> Status {
-    call("hipStreamCreateWithPriority", || {
-        create(stream, flags, priority)
-    })
+    call("hipStreamCreateWithPriority", || create(stream, flags, priority))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipStreamGetPriority(stream: Handle, priority: Out<i32>) -> Status {
-    call("hipStreamGetPriority", || {
-        give(priority, || Ok(Stream::get(stream)?.priority))
-    })
+    call("hipStreamGetPriority", || give(priority, || Ok(Stream::get(stream)?.priority)))
 }
 
 /// The stream's work goes on, as on CUDA.
@@ -76,9 +70,7 @@ extern "C" fn hipStreamSynchronize(stream: Handle) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipStreamQuery(stream: Handle) -> Status {
-    call("hipStreamQuery", || {
-        scheduler::query(Stream::get(stream)?.pending()?)
-    })
+    call("hipStreamQuery", || scheduler::query(Stream::get(stream)?.pending()?))
 }
 
 #[unsafe(no_mangle)]

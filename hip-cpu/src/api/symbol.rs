@@ -26,9 +26,7 @@ fn part(symbol: usize, offset: usize, len: usize) -> Result<usize> {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipGetSymbolAddress(address: Out<usize>, symbol: usize) -> Status {
-    call("hipGetSymbolAddress", || {
-        give(address, || part(symbol, 0, 0))
-    })
+    call("hipGetSymbolAddress", || give(address, || part(symbol, 0, 0)))
 }
 
 #[unsafe(no_mangle)]
@@ -44,9 +42,7 @@ extern "C" fn hipMemcpyToSymbol(
     offset: usize,
     kind: u32,
 ) -> Status {
-    call("hipMemcpyToSymbol", || {
-        copy_bytes(part(symbol, offset, len)?, from, len, kind, None)
-    })
+    call("hipMemcpyToSymbol", || copy_bytes(part(symbol, offset, len)?, from, len, kind, None))
 }
 
 #[unsafe(no_mangle)]
@@ -71,9 +67,7 @@ extern "C" fn hipMemcpyFromSymbol(
     offset: usize,
     kind: u32,
 ) -> Status {
-    call("hipMemcpyFromSymbol", || {
-        copy_bytes(to, part(symbol, offset, len)?, len, kind, None)
-    })
+    call("hipMemcpyFromSymbol", || copy_bytes(to, part(symbol, offset, len)?, len, kind, None))
 }
 
 #[unsafe(no_mangle)]

@@ -21,21 +21,14 @@ impl Dim3 {
     }
 
     pub fn count(self) -> u64 {
-        self.axes()
-            .into_iter()
-            .map(u64::from)
-            .fold(1, u64::saturating_mul)
+        self.axes().into_iter().map(u64::from).fold(1, u64::saturating_mul)
     }
 
     /// The coordinates of the `index`th point, with x running fastest.
     pub fn point(self, index: u64) -> Self {
         let (width, height) = (u64::from(self.x), u64::from(self.y));
         let row = index / width;
-        Self {
-            x: (index % width) as u32,
-            y: (row % height) as u32,
-            z: (row / height) as u32,
-        }
+        Self { x: (index % width) as u32, y: (row % height) as u32, z: (row / height) as u32 }
     }
 }
 

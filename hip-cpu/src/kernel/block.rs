@@ -83,12 +83,7 @@ impl Worker {
         let size = launch.shape.block;
         if self.block().size != size {
             self.thread_indices = (0..size.count()).map(|thread| size.point(thread)).collect();
-            self.parked = vec![
-                0;
-                self.thread_indices
-                    .len()
-                    .div_ceil(SETTINGS.wave_width as usize)
-            ];
+            self.parked = vec![0; self.thread_indices.len().div_ceil(SETTINGS.wave_width as usize)];
         }
         let thread_indices = self.thread_indices.as_ptr();
         let block = self.block();
@@ -109,9 +104,7 @@ impl Worker {
         let margin = unsafe {
             let shared = (launch.kernel.record().dynamic_shared)();
             shared.write_bytes(POISON, len);
-            shared
-                .add(len)
-                .copy_from(SHARED_MARGIN.as_ptr(), SHARED_MARGIN.len());
+            shared.add(len).copy_from(SHARED_MARGIN.as_ptr(), SHARED_MARGIN.len());
             shared.add(len)
         };
         self.run_threads()?;
@@ -166,12 +159,7 @@ impl Worker {
             let group = unsafe { wave::next_group(block, waiting, parked) };
             ready = group.ok_or_else(|| {
                 let cause = "its mask does not match the lanes that reach it";
-                Failure::stuck(
-                    base + first as u32,
-                    "wave operation",
-                    &block.pauses[first],
-                    cause,
-                )
+                Failure::stuck(base + first as u32, "wave operation", &block.pauses[first], cause)
             })?;
             wave::exchange(block, ready);
             self.waiting &= !ready;
@@ -181,14 +169,9 @@ impl Worker {
     #[cold]
     fn add_fiber(&mut self) -> Result<u16, Box<Failure>> {
         let number = self.fibers.len();
-        self.fibers
-            .push(Fiber::new(self.block, number).map_err(|error| {
-                Failure::new(
-                    Status::OUT_OF_RESOURCES,
-                    None,
-                    format!("cannot map a stack: {error}"),
-                )
-            })?);
+        self.fibers.push(Fiber::new(self.block, number).map_err(|error| {
+            Failure::new(Status::OUT_OF_RESOURCES, None, format!("cannot map a stack: {error}"))
+        })?);
         Ok(number as u16)
     }
 

@@ -14,20 +14,13 @@ pub struct Failure {
 impl Failure {
     #[cold]
     pub fn new(status: Status, thread: Option<u32>, message: String) -> Box<Self> {
-        Box::new(Self {
-            status,
-            thread,
-            message,
-        })
+        Box::new(Self { status, thread, message })
     }
 
     /// A thread waits in `operation` at `pause`, and can never leave it because of `cause`.
     #[cold]
     pub fn stuck(thread: u32, operation: &str, pause: &Pause, cause: &str) -> Box<Self> {
-        let message = format!(
-            "the {operation} at {} cannot complete: {cause}",
-            site(pause)
-        );
+        let message = format!("the {operation} at {} cannot complete: {cause}", site(pause));
         Self::new(Status::LAUNCH_FAILURE, Some(thread), message)
     }
 
@@ -38,16 +31,10 @@ impl Failure {
         let (status, message) = match pause.line as i32 {
             _ if block.reason == reason::ASSERTION => {
                 let text = literal(pause.value as *const c_char);
-                (
-                    Status::ASSERT,
-                    format!("assertion `{text}` failed at {}", site(pause)),
-                )
+                (Status::ASSERT, format!("assertion `{text}` failed at {}", site(pause)))
             }
             libc::SIGSEGV | libc::SIGBUS => (Status::ILLEGAL_ADDRESS, bad_access(pause)),
-            libc::SIGFPE => (
-                Status::LAUNCH_FAILURE,
-                "integer division by zero or overflow".into(),
-            ),
+            libc::SIGFPE => (Status::LAUNCH_FAILURE, "integer division by zero or overflow".into()),
             _ => (Status::LAUNCH_FAILURE, "trap or illegal instruction".into()),
         };
         Self::new(status, Some(block.thread), message)
@@ -55,14 +42,9 @@ impl Failure {
 
     pub fn raise(&self, launch: &Launch, block: Dim3) {
         let (name, message) = (launch.kernel.name(), &self.message);
-        let thread = self
-            .thread
-            .map(|thread| launch.shape.block.point(thread.into()));
+        let thread = self.thread.map(|thread| launch.shape.block.point(thread.into()));
         let thread = thread.map_or(String::new(), |thread| format!(", thread {thread}"));
-        fault::raise(
-            self.status,
-            format_args!("kernel {name}, block {block}{thread}: {message}"),
-        );
+        fault::raise(self.status, format_args!("kernel {name}, block {block}{thread}: {message}"));
     }
 }
 
@@ -82,7 +64,5 @@ pub fn site(pause: &Pause) -> String {
 
 fn literal(text: *const c_char) -> String {
     // SAFETY: a pause's texts are string literals of the kernel, whose launch keeps them alive.
-    unsafe { CStr::from_ptr(text) }
-        .to_string_lossy()
-        .into_owned()
+    unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
 }

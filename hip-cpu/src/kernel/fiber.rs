@@ -12,10 +12,8 @@ pub struct Fiber(Coroutine<(), (), (), StaggeredStack>);
 impl Fiber {
     /// `number` counts the fibers of `block`.
     pub fn new(block: *mut Block, number: usize) -> io::Result<Self> {
-        let stack = StaggeredStack {
-            pages: DefaultStack::new(STACK_SIZE)?,
-            gap: number * 192 % 4096,
-        };
+        let stack =
+            StaggeredStack { pages: DefaultStack::new(STACK_SIZE)?, gap: number * 192 % 4096 };
         let serve = move |yielder: &Yielder<(), ()>, ()| loop {
             // SAFETY: `resume`'s caller has set the block up for a launch, and leaves it alone.
             unsafe {

@@ -19,9 +19,7 @@ const BATCH: u64 = 4096;
 /// Without helpers, the launching thread runs every block.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let pool = ThreadPoolBuilder::new().num_threads(SETTINGS.workers - 1);
-    let pool = pool
-        .thread_name(|_| "hip-cpu blocks".into())
-        .stack_size(STACK_SIZE);
+    let pool = pool.thread_name(|_| "hip-cpu blocks".into()).stack_size(STACK_SIZE);
     pool.build().ok()
 });
 
@@ -64,10 +62,7 @@ impl Grid {
                 .then(|| first..blocks.min(first + self.batch))
         };
         if let Some(first) = claim() {
-            Worker::run(
-                &self.launch,
-                first.chain(std::iter::from_fn(claim).flatten()),
-            );
+            Worker::run(&self.launch, first.chain(std::iter::from_fn(claim).flatten()));
         }
     }
 }

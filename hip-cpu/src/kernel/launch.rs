@@ -72,25 +72,12 @@ impl Launch {
                 packed
             }
         };
-        Ok(Self {
-            kernel,
-            shape,
-            arguments,
-            device,
-        })
+        Ok(Self { kernel, shape, arguments, device })
     }
 
     pub fn run(self: &Arc<Self>) {
-        if self
-            .kernel
-            .library
-            .as_ref()
-            .is_some_and(|library| library.is_unloaded())
-        {
-            return self.raise(
-                Status::ILLEGAL_ADDRESS,
-                "its module was unloaded before it ran",
-            );
+        if self.kernel.library.as_ref().is_some_and(|library| library.is_unloaded()) {
+            return self.raise(Status::ILLEGAL_ADDRESS, "its module was unloaded before it ran");
         }
         let pointees = self.pointees();
         if let Some(foreign) = pointees.iter().find(|it| !self.can_reach(it)) {
@@ -101,12 +88,7 @@ impl Launch {
         flush_printf();
         self.check_margins(&pointees, "wrote");
         // A struct cannot be searched for pointers, because its padding has no value.
-        if self
-            .kernel
-            .parameters()
-            .iter()
-            .any(|it| it.may_hold_pointers)
-        {
+        if self.kernel.parameters().iter().any(|it| it.may_hold_pointers) {
             self.check_margins(&memory::newest(), "it, or code before its end, wrote");
         }
     }
@@ -115,9 +97,7 @@ impl Launch {
     fn pointees(&self) -> Vec<Arc<Allocation>> {
         let pointers = self.kernel.parameters().iter().filter(|it| it.is_pointer);
         let pointers = pointers.filter_map(|it| self.arguments[it.offset..].first_chunk());
-        pointers
-            .filter_map(|&bytes| memory::find(usize::from_ne_bytes(bytes)))
-            .collect()
+        pointers.filter_map(|&bytes| memory::find(usize::from_ne_bytes(bytes))).collect()
     }
 
     fn check_margins(&self, allocations: &[Arc<Allocation>], charge: &str) {
@@ -133,16 +113,11 @@ impl Launch {
         allocation.kind != Kind::Device
             || allocation.device == self.device
             || allocation.is_freed()
-            || memory::PEERS
-                .lock()
-                .contains(&(self.device, allocation.device))
+            || memory::PEERS.lock().contains(&(self.device, allocation.device))
     }
 
     fn raise(&self, status: Status, message: impl Display) {
-        fault::raise(
-            status,
-            format_args!("kernel {}: {message}", self.kernel.name()),
-        );
+        fault::raise(status, format_args!("kernel {}: {message}", self.kernel.name()));
     }
 }
 

@@ -49,11 +49,7 @@ impl Kernel {
     }
 
     pub fn linked(handle: usize) -> Result<Self> {
-        LINKED
-            .read()
-            .get(&handle)
-            .cloned()
-            .ok_or(Status::INVALID_FUNCTION)
+        LINKED.read().get(&handle).cloned().ok_or(Status::INVALID_FUNCTION)
     }
 
     pub fn record(&self) -> &KernelRecord {
@@ -70,13 +66,8 @@ impl Kernel {
     fn name(&self) -> String {
         // SAFETY: the record points to a string literal.
         let signature = unsafe { CStr::from_ptr(self.record().signature) }.to_string_lossy();
-        let name = signature
-            .split_once("Function = ")
-            .map_or(&*signature, |(_, name)| name);
-        name.strip_suffix(']')
-            .unwrap_or(name)
-            .trim_start_matches('&')
-            .to_owned()
+        let name = signature.split_once("Function = ").map_or(&*signature, |(_, name)| name);
+        name.strip_suffix(']').unwrap_or(name).trim_start_matches('&').to_owned()
     }
 
     pub fn max_dynamic_shared(&self) -> usize {
@@ -86,9 +77,7 @@ impl Kernel {
     /// How many blocks fit on a compute unit.
     pub fn occupancy(&self, threads: u32, dynamic_shared: usize) -> u32 {
         let shared = self.record().static_shared.saturating_add(dynamic_shared);
-        let by_memory = MAX_SHARED_SIZE
-            .checked_div(shared)
-            .unwrap_or(MAX_SHARED_SIZE) as u32;
+        let by_memory = MAX_SHARED_SIZE.checked_div(shared).unwrap_or(MAX_SHARED_SIZE) as u32;
         let whole_waves = threads.next_multiple_of(crate::settings::SETTINGS.wave_width);
         by_memory.min(THREADS_PER_UNIT / whole_waves)
     }

@@ -7,13 +7,8 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 use std::{mem, ptr};
 
-const SIGNALS: [c_int; 5] = [
-    libc::SIGSEGV,
-    libc::SIGBUS,
-    libc::SIGILL,
-    libc::SIGTRAP,
-    libc::SIGFPE,
-];
+const SIGNALS: [c_int; 5] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGFPE];
 
 thread_local! {
     static RUNNING: Cell<*mut Block> = const { Cell::new(ptr::null_mut()) };
@@ -55,11 +50,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
             fiber::suspend(block);
         }
     }
-    let Some((_, previous)) = SIGNALS
-        .iter()
-        .zip(&*PREVIOUS)
-        .find(|(it, _)| **it == signal)
-    else {
+    let Some((_, previous)) = SIGNALS.iter().zip(&*PREVIOUS).find(|(it, _)| **it == signal) else {
         return;
     };
     // SAFETY: the earlier action is called as its flags say, or is put back to take the signal.

@@ -64,9 +64,7 @@ unsafe fn lead(a: &Pause, b: &Pause) -> Ordering {
     };
     let (depth_a, depth_b) = (frames(a).count(), frames(b).count());
     let common = depth_a.min(depth_b);
-    let pairs = frames(a)
-        .skip(depth_a - common)
-        .zip(frames(b).skip(depth_b - common));
+    let pairs = frames(a).skip(depth_a - common).zip(frames(b).skip(depth_b - common));
     let innermost = depth_b.cmp(&depth_a).then(a.line.cmp(&b.line));
     pairs.fold(innermost, |inner, (a, b)| {
         (a.turn, a.position).cmp(&(b.turn, b.position)).then(inner)

@@ -26,31 +26,17 @@ pub struct Allocation {
 impl Allocation {
     pub(super) fn mapped(kind: Kind, device: usize, mapping: Mapping) -> Self {
         let data = mapping.data.clone();
-        Self {
-            kind,
-            device,
-            data,
-            mapping: Some(mapping),
-            freed: false.into(),
-        }
+        Self { kind, device, data, mapping: Some(mapping), freed: false.into() }
     }
 
     pub(super) fn variable(device: usize, data: Range<usize>, writable: bool) -> Self {
         let kind = Kind::Variable { writable };
-        Self {
-            kind,
-            device,
-            data,
-            mapping: None,
-            freed: false.into(),
-        }
+        Self { kind, device, data, mapping: None, freed: false.into() }
     }
 
     /// The addresses that count as this allocation's, with its margins and guards.
     pub(super) fn extent(&self) -> &Range<usize> {
-        self.mapping
-            .as_ref()
-            .map_or(&self.data, |mapping| &mapping.whole)
+        self.mapping.as_ref().map_or(&self.data, |mapping| &mapping.whole)
     }
 
     pub fn is_freed(&self) -> bool {
@@ -79,11 +65,7 @@ impl Allocation {
     /// Where `address` lies, in words.
     pub fn locate(&self, address: usize) -> String {
         let offset = address.wrapping_sub(self.data.start) as isize;
-        let verdict = if self.is_freed() {
-            "use after free"
-        } else {
-            "out of bounds"
-        };
+        let verdict = if self.is_freed() { "use after free" } else { "out of bounds" };
         format!("{verdict}, at offset {offset} of {self}")
     }
 }

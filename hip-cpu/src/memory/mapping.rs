@@ -30,10 +30,7 @@ impl Mapping {
         }
         let whole = base as usize..base as usize + total;
         let start = whole.end - GUARD - len.next_multiple_of(alignment);
-        let mapping = Self {
-            whole,
-            data: start..start + len,
-        };
+        let mapping = Self { whole, data: start..start + len };
 
         let pages = (mapping.whole.start + GUARD) as *mut libc::c_void;
         // SAFETY: the pages lie in the new mapping, and are written only once they are writable.
@@ -67,10 +64,8 @@ impl Mapping {
     /// The mapping must not be revoked.
     pub unsafe fn damage(&self) -> Option<usize> {
         let pattern = self.pattern().to_ne_bytes();
-        let margins = [
-            self.data.end..self.whole.end - GUARD,
-            self.whole.start + GUARD..self.data.start,
-        ];
+        let margins =
+            [self.data.end..self.whole.end - GUARD, self.whole.start + GUARD..self.data.start];
         margins.into_iter().find_map(|margin| {
             // SAFETY: the margin is readable, and no correct program writes it.
             let bytes = unsafe { slice::from_raw_parts(margin.start as *const u8, margin.len()) };
@@ -78,9 +73,7 @@ impl Mapping {
             let repeats = bytes.len() > 4 && bytes[4..] == bytes[..bytes.len() - 4];
             let suspects = if repeats { &bytes[..4] } else { bytes };
             let mut suspects = margin.zip(suspects);
-            suspects
-                .find(|&(at, &byte)| byte != pattern[at % 4])
-                .map(|(at, _)| at)
+            suspects.find(|&(at, &byte)| byte != pattern[at % 4]).map(|(at, _)| at)
         })
     }
 

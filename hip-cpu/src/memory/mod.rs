@@ -58,9 +58,7 @@ pub fn allocate(kind: Kind, device: usize, len: usize) -> Result<usize> {
         *used += len;
     }
     let mapping = Mapping::new(len, SETTINGS.alignment).map_err(|error| {
-        report(format_args!(
-            "the system refused to map {len} bytes: {error}"
-        ));
+        report(format_args!("the system refused to map {len} bytes: {error}"));
         refund(account, len);
         Status::OUT_OF_MEMORY
     })?;
@@ -78,9 +76,7 @@ fn refund(account: Option<usize>, len: usize) {
 
 fn insert(allocation: Allocation) -> Arc<Allocation> {
     let allocation = Arc::new(allocation);
-    ALLOCATIONS
-        .write()
-        .insert(allocation.extent().start, allocation.clone());
+    ALLOCATIONS.write().insert(allocation.extent().start, allocation.clone());
     allocation
 }
 
@@ -88,19 +84,13 @@ fn insert(allocation: Allocation) -> Arc<Allocation> {
 pub fn free(allocation: &Allocation) -> Result {
     if let Some(address) = allocation.damage() {
         let place = allocation.locate(address);
-        fault::raise(
-            Status::ILLEGAL_ADDRESS,
-            format_args!("earlier code wrote {place}"),
-        );
+        fault::raise(Status::ILLEGAL_ADDRESS, format_args!("earlier code wrote {place}"));
     }
     if !allocation.free() {
         report(format_args!("double free of {allocation}"));
         return Err(Status::INVALID_VALUE);
     }
-    refund(
-        account(allocation.kind, allocation.device),
-        allocation.data.len(),
-    );
+    refund(account(allocation.kind, allocation.device), allocation.data.len());
 
     NEWEST.lock().retain(|it| it.data != allocation.data);
 
@@ -131,10 +121,7 @@ pub fn remove_variable(address: usize) {
 pub fn find(address: usize) -> Option<Arc<Allocation>> {
     let allocations = ALLOCATIONS.read();
     let (_, allocation) = allocations.range(..=address).next_back()?;
-    allocation
-        .extent()
-        .contains(&address)
-        .then(|| allocation.clone())
+    allocation.extent().contains(&address).then(|| allocation.clone())
 }
 
 pub fn newest() -> Vec<Arc<Allocation>> {

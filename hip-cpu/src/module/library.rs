@@ -38,14 +38,8 @@ pub unsafe fn image<'a>(start: *const u8) -> Result<&'a [u8]> {
         let endian = NativeEndian::default();
         // Linkers put the table of sections last.
         let table = u64::from(header.e_shnum(endian)) * u64::from(header.e_shentsize(endian));
-        let len = header
-            .e_shoff(endian)
-            .checked_add(table)
-            .filter(|&len| len < 1 << 32);
-        Ok(slice::from_raw_parts(
-            start,
-            len.ok_or(Status::INVALID_IMAGE)? as usize,
-        ))
+        let len = header.e_shoff(endian).checked_add(table).filter(|&len| len < 1 << 32);
+        Ok(slice::from_raw_parts(start, len.ok_or(Status::INVALID_IMAGE)? as usize))
     }
 }
 
@@ -57,10 +51,7 @@ impl Library {
         let symbols = elf.symbols().filter(|symbol| symbol.is_definition());
         let mut symbols: BTreeMap<_, _> = symbols
             .filter_map(|it| {
-                Some((
-                    CString::new(it.name_bytes().ok()?).ok()?,
-                    it.address() as usize,
-                ))
+                Some((CString::new(it.name_bytes().ok()?).ok()?, it.address() as usize))
             })
             .collect();
         let anchor = *symbols.get(KERNELS).ok_or(Status::NO_BINARY)?;
@@ -76,20 +67,10 @@ impl Library {
                 report(CStr::from_ptr(libc::dlerror()).to_string_lossy());
                 return Err(Status::INVALID_IMAGE);
             }
-            (
-                handle,
-                (libc::dlsym(handle, KERNELS.as_ptr()) as usize).wrapping_sub(anchor),
-            )
+            (handle, (libc::dlsym(handle, KERNELS.as_ptr()) as usize).wrapping_sub(anchor))
         };
-        symbols
-            .values_mut()
-            .for_each(|address| *address = address.wrapping_add(base));
-        Ok(Self {
-            file: Some(file),
-            handle: handle as usize,
-            symbols,
-            unloaded: false.into(),
-        })
+        symbols.values_mut().for_each(|address| *address = address.wrapping_add(base));
+        Ok(Self { file: Some(file), handle: handle as usize, symbols, unloaded: false.into() })
     }
 
     pub fn address(&self, name: &CStr) -> Result<usize> {
@@ -98,10 +79,7 @@ impl Library {
 
     /// The first name in order, which puts a name before the compiler's aliases for it.
     pub fn name(&self, address: usize) -> Option<&CStr> {
-        self.symbols
-            .iter()
-            .find(|(_, at)| **at == address)
-            .map(|(name, _)| &**name)
+        self.symbols.iter().find(|(_, at)| **at == address).map(|(name, _)| &**name)
     }
 
     /// The code stays in memory while launches refer to it, but they may no longer run.
@@ -131,13 +109,8 @@ impl Drop for Library {
 
 fn memory_file(contents: &[u8]) -> io::Result<File> {
     // SAFETY: the name is a C string. This is a system call because glibc wraps it only from 2.27.
-    let number = unsafe {
-        libc::syscall(
-            libc::SYS_memfd_create,
-            c"hip-module".as_ptr(),
-            libc::MFD_CLOEXEC,
-        )
-    };
+    let number =
+        unsafe { libc::syscall(libc::SYS_memfd_create, c"hip-module".as_ptr(), libc::MFD_CLOEXEC) };
     if number < 0 {
         return Err(io::Error::last_os_error());
     }

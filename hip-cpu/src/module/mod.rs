@@ -48,39 +48,24 @@ impl Module {
                 variable_sizes.insert(record.address, record.size);
             }
         }
-        Ok(Self {
-            library,
-            functions,
-            variable_sizes,
-        })
+        Ok(Self { library, functions, variable_sizes })
     }
 
     pub fn function(&self, name: &CStr) -> Result<Handle> {
-        self.functions
-            .get(&self.library.address(name)?)
-            .copied()
-            .ok_or(Status::NOT_FOUND)
+        self.functions.get(&self.library.address(name)?).copied().ok_or(Status::NOT_FOUND)
     }
 
     /// The variable's address and size.
     pub fn variable(&self, name: &CStr) -> Result<(usize, usize)> {
         let address = self.library.address(name)?;
-        Ok((
-            address,
-            *self.variable_sizes.get(&address).ok_or(Status::NOT_FOUND)?,
-        ))
+        Ok((address, *self.variable_sizes.get(&address).ok_or(Status::NOT_FOUND)?))
     }
 }
 
 impl Drop for Module {
     fn drop(&mut self) {
         self.library.mark_unloaded();
-        self.functions
-            .values()
-            .for_each(|&function| _ = FUNCTIONS.remove(function));
-        self.variable_sizes
-            .keys()
-            .copied()
-            .for_each(memory::remove_variable);
+        self.functions.values().for_each(|&function| _ = FUNCTIONS.remove(function));
+        self.variable_sizes.keys().copied().for_each(memory::remove_variable);
     }
 }

@@ -39,9 +39,7 @@ fn this_thread() -> libc::pthread_t {
 
 impl Capture {
     fn position(&self, stream: Stream) -> Option<usize> {
-        self.members
-            .iter()
-            .position(|(member, _)| member.id == stream.id)
+        self.members.iter().position(|(member, _)| member.id == stream.id)
     }
 
     fn invalidate<T>(&mut self, status: Status) -> Result<T> {
@@ -52,11 +50,7 @@ impl Capture {
     /// Whether the origin has waited for every node.
     fn is_joined(&self) -> bool {
         let mut awaited = vec![false; self.nodes.len()];
-        let lists = self
-            .nodes
-            .iter()
-            .map(|node| &node.after)
-            .chain([&self.members[0].1]);
+        let lists = self.nodes.iter().map(|node| &node.after).chain([&self.members[0].1]);
         lists.flatten().for_each(|&index| awaited[index] = true);
         !awaited.contains(&false)
     }
@@ -93,9 +87,7 @@ pub fn begin(stream: Stream, mode: Mode) -> Result {
 
 pub fn end(stream: Stream) -> Result<Graph> {
     let mut captures = CAPTURES.lock();
-    let index = captures
-        .iter()
-        .position(|capture| capture.position(stream).is_some());
+    let index = captures.iter().position(|capture| capture.position(stream).is_some());
     let index = index.ok_or(Status::ILLEGAL_STATE)?;
     let capture = &mut captures[index];
     if capture.position(stream) != Some(0) {
@@ -111,9 +103,7 @@ pub fn end(stream: Stream) -> Result<Graph> {
 
 /// Drops the capture that began on a stream that is being destroyed.
 pub fn abandon(stream: Stream) {
-    CAPTURES
-        .lock()
-        .retain(|capture| capture.position(stream) != Some(0));
+    CAPTURES.lock().retain(|capture| capture.position(stream) != Some(0));
 }
 
 /// Adds the task to the stream's capture, or hands it back if there is none.
@@ -129,12 +119,10 @@ pub fn intercept(stream: Stream, task: Task) -> Result<Option<Task>> {
 
 /// Where the stream's capture stands, if it has one.
 pub fn point(stream: Stream) -> Result<Option<Point>> {
-    Ok(
-        find(&mut CAPTURES.lock(), stream)?.map(|(capture, position)| Point {
-            capture: capture.id,
-            after: capture.members[position].1.clone(),
-        }),
-    )
+    Ok(find(&mut CAPTURES.lock(), stream)?.map(|(capture, position)| Point {
+        capture: capture.id,
+        after: capture.members[position].1.clone(),
+    }))
 }
 
 /// Makes the stream wait for `point`, which draws it into that capture.
@@ -150,9 +138,7 @@ pub fn join(stream: Stream, point: &Point) -> Result {
         after.dedup();
         return Ok(());
     }
-    let capture = captures
-        .iter_mut()
-        .find(|capture| capture.id == point.capture);
+    let capture = captures.iter_mut().find(|capture| capture.id == point.capture);
     let capture = capture.ok_or(Status::CAPTURED_EVENT)?;
     if stream.is_null() {
         return capture.invalidate(Status::CAPTURE_IMPLICIT);

@@ -26,11 +26,7 @@ enum Record {
 
 impl Event {
     pub fn new(timed: bool) -> Self {
-        Self {
-            device: DEVICE.get(),
-            timed,
-            latest: Record::Never.into(),
-        }
+        Self { device: DEVICE.get(), timed, latest: Record::Never.into() }
     }
 
     fn latest(&self) -> Record {
@@ -41,10 +37,7 @@ impl Event {
     fn latest_with_stream(&self) -> Result<Record> {
         match self.latest() {
             Record::Queued(stream, ..) if stream.is_destroyed() => {
-                report(format_args!(
-                    "use after free of stream {:#x} by its event",
-                    stream.id
-                ));
+                report(format_args!("use after free of stream {:#x} by its event", stream.id));
                 Err(Status::DESTROYED)
             }
             record => Ok(record),

@@ -23,9 +23,7 @@ impl Graph {
         let mut unmet: Vec<_> = nodes.iter().map(|node| node.after.len()).collect();
         let mut dependents = vec![Vec::new(); nodes.len()];
         for (index, node) in nodes.iter().enumerate() {
-            node.after
-                .iter()
-                .for_each(|&earlier| dependents[earlier].push(index));
+            node.after.iter().for_each(|&earlier| dependents[earlier].push(index));
         }
         let mut ready: BinaryHeap<_> = (0..nodes.len()).filter(|&it| unmet[it] == 0).collect();
         let mut left: Vec<_> = nodes.into_iter().map(|node| Some(node.task)).collect();

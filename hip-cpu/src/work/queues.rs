@@ -34,10 +34,7 @@ pub struct Queues {
 
 impl Queues {
     pub const fn new() -> Self {
-        Self {
-            queues: BTreeMap::new(),
-            tickets: 0,
-        }
+        Self { queues: BTreeMap::new(), tickets: 0 }
     }
 
     pub fn push(&mut self, stream: Stream, task: Task, after: Option<Marker>) -> Marker {
@@ -48,19 +45,9 @@ impl Queues {
         self.tickets += 1;
         let ticket = self.tickets;
         let queue = self.queues.entry(stream.id);
-        let queue = queue.or_insert_with(|| Queue {
-            stream,
-            operations: VecDeque::new(),
-        });
-        queue.operations.push_back(Operation {
-            ticket,
-            after,
-            task: Some(task),
-        });
-        Marker {
-            stream: stream.id,
-            ticket,
-        }
+        let queue = queue.or_insert_with(|| Queue { stream, operations: VecDeque::new() });
+        queue.operations.push_back(Operation { ticket, after, task: Some(task) });
+        Marker { stream: stream.id, ticket }
     }
 
     /// The last operation of each chosen stream that has work.
@@ -68,10 +55,7 @@ impl Queues {
         let queues = self.queues.values().filter(|queue| chosen(&queue.stream));
         let end = |queue: &Queue| {
             let ticket = queue.operations.back()?.ticket;
-            Some(Marker {
-                stream: queue.stream.id,
-                ticket,
-            })
+            Some(Marker { stream: queue.stream.id, ticket })
         };
         queues.filter_map(end).collect()
     }
@@ -81,9 +65,7 @@ impl Queues {
     }
 
     pub fn backlog(&self, stream: Handle) -> usize {
-        self.queues
-            .get(&stream)
-            .map_or(0, |queue| queue.operations.len())
+        self.queues.get(&stream).map_or(0, |queue| queue.operations.len())
     }
 
     /// The ticket of the stream's oldest unfinished operation.
@@ -92,8 +74,7 @@ impl Queues {
     }
 
     pub fn is_done(&self, marker: Marker) -> bool {
-        self.oldest(marker.stream)
-            .is_none_or(|oldest| oldest > marker.ticket)
+        self.oldest(marker.stream).is_none_or(|oldest| oldest > marker.ticket)
     }
 
     /// Adds `markers`, and all that they depend on, to `demand`.
@@ -104,9 +85,7 @@ impl Queues {
             };
             let wanted = demand.entry(stream).or_default();
             let known = operations.partition_point(|operation| operation.ticket <= *wanted);
-            let added = operations
-                .range(known..)
-                .take_while(|it| it.ticket <= ticket);
+            let added = operations.range(known..).take_while(|it| it.ticket <= ticket);
             markers.extend(added.flat_map(|operation| &operation.after));
             *wanted = ticket.max(*wanted);
         }
@@ -115,17 +94,9 @@ impl Queues {
     /// The stream of the newest wanted operation that can start now. Taking the newest first
     /// reverses the order of submission wherever no dependency forbids it.
     pub fn next(&self, wanted: impl Fn(Marker) -> bool) -> Option<Handle> {
-        let firsts = self
-            .queues
-            .iter()
-            .map(|(&stream, queue)| (stream, &queue.operations[0]));
+        let firsts = self.queues.iter().map(|(&stream, queue)| (stream, &queue.operations[0]));
         firsts
-            .filter(|&(stream, first)| {
-                wanted(Marker {
-                    stream,
-                    ticket: first.ticket,
-                })
-            })
+            .filter(|&(stream, first)| wanted(Marker { stream, ticket: first.ticket }))
             .filter(|(_, first)| first.task.is_some())
             .filter(|(_, first)| first.after.iter().all(|&marker| self.is_done(marker)))
             .max_by_key(|(_, first)| first.ticket)

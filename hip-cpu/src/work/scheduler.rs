@@ -95,9 +95,7 @@ fn complete(state: &mut MutexGuard<'_, State>, markers: Vec<Marker>) {
 }
 
 fn includes(demand: &Demand, marker: Marker) -> bool {
-    demand
-        .get(&marker.stream)
-        .is_some_and(|&wanted| marker.ticket <= wanted)
+    demand.get(&marker.stream).is_some_and(|&wanted| marker.ticket <= wanted)
 }
 
 fn run(state: &mut MutexGuard<'_, State>, stream: Handle) {
@@ -124,8 +122,7 @@ fn runner() {
 
 impl State {
     fn next_for_runner(&self) -> Option<Handle> {
-        self.queues
-            .next(|first| SETTINGS.seed.is_none() || includes(&self.released, first))
+        self.queues.next(|first| SETTINGS.seed.is_none() || includes(&self.released, first))
     }
 
     fn release(&mut self, markers: Vec<Marker>) {
@@ -151,16 +148,12 @@ impl State {
     /// With a seed, lets some streams with newer work overtake the work that is waited for.
     fn add_rivals(&mut self, markers: &mut Vec<Marker>) {
         let Some(seed) = SETTINGS.seed else { return };
-        let pending = markers
-            .iter()
-            .filter(|&&marker| !self.queues.is_done(marker));
+        let pending = markers.iter().filter(|&&marker| !self.queues.is_done(marker));
         let Some(newest) = pending.map(|marker| marker.ticket).max() else {
             return;
         };
         let random = self.random.get_or_insert_with(|| Rng::with_seed(seed));
-        let mut rivals = self
-            .queues
-            .ends(|stream| markers.iter().all(|it| it.stream != stream.id));
+        let mut rivals = self.queues.ends(|stream| markers.iter().all(|it| it.stream != stream.id));
         rivals.retain(|end| end.ticket > newest && random.bool());
         markers.extend(rivals);
     }

@@ -19,25 +19,12 @@ pub struct Stream {
 impl Stream {
     pub fn create(blocking: bool, priority: i32) -> Handle {
         let device = DEVICE.get();
-        STREAMS.insert_with(|id| {
-            Self {
-                id,
-                device,
-                priority,
-                blocking,
-            }
-            .into()
-        })
+        STREAMS.insert_with(|id| Self { id, device, priority, blocking }.into())
     }
 
     pub fn null() -> Self {
         let device = DEVICE.get();
-        Self {
-            id: device,
-            device,
-            priority: 0,
-            blocking: true,
-        }
+        Self { id: device, device, priority: 0, blocking: true }
     }
 
     pub fn get(handle: Handle) -> Result<Self> {

@@ -17,12 +17,8 @@ impl Region {
     /// number may be zero.
     pub fn new(start: usize, pitch: usize, (width, height): (usize, usize)) -> Result<Self> {
         Status::INVALID_PITCH.unless(width <= pitch)?;
-        let span = (height - 1)
-            .checked_mul(pitch)
-            .and_then(|rows| rows.checked_add(width));
-        let end = span
-            .and_then(|span| start.checked_add(span))
-            .filter(|_| start != 0);
+        let span = (height - 1).checked_mul(pitch).and_then(|rows| rows.checked_add(width));
+        let end = span.and_then(|span| start.checked_add(span)).filter(|_| start != 0);
         let end = end.ok_or(Status::INVALID_VALUE)?;
         let owner = memory::find(start);
         if let Some(owner) = &owner {
@@ -32,11 +28,7 @@ impl Region {
             }
             Status::INVALID_VALUE.unless(owner.data.start <= start && end <= owner.data.end)?;
         }
-        Ok(Self {
-            start,
-            pitch,
-            owner,
-        })
+        Ok(Self { start, pitch, owner })
     }
 
     pub fn kind(&self) -> Option<Kind> {
@@ -55,10 +47,7 @@ impl Region {
         let held = owner.hold();
         if held.is_none() {
             let place = owner.locate(self.start);
-            fault::raise(
-                Status::ILLEGAL_ADDRESS,
-                format_args!("queued copy or fill: {place}"),
-            );
+            fault::raise(Status::ILLEGAL_ADDRESS, format_args!("queued copy or fill: {place}"));
         }
         held.map(Some)
     }
@@ -84,12 +73,7 @@ impl Transfer {
     /// the transfer runs.
     pub unsafe fn new(to: Region, from: Source, (width, height): (usize, usize)) -> Result<Self> {
         Status::INVALID_VALUE.unless(to.kind() != Some(Kind::Variable { writable: false }))?;
-        Ok(Self {
-            to,
-            from,
-            width,
-            height,
-        })
+        Ok(Self { to, from, width, height })
     }
 
     /// The kinds of memory that it uses, with `None` for pageable memory.

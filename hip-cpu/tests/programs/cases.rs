@@ -1,13 +1,7 @@
 use crate::Case;
 
 const fn case(name: &'static str) -> Case {
-    Case {
-        name,
-        settings: "",
-        stderr: "",
-        stdout: "",
-        signal: None,
-    }
+    Case { name, settings: "", stderr: "", stdout: "", signal: None }
 }
 
 impl Case {
@@ -24,10 +18,7 @@ impl Case {
     }
 
     const fn dies_of(self, signal: i32) -> Self {
-        Self {
-            signal: Some(signal),
-            ..self
-        }
+        Self { signal: Some(signal), ..self }
     }
 }
 
@@ -40,12 +31,8 @@ pub const PROGRAMS: &[(&str, &[Case])] = &[
     ("modules", MODULES),
 ];
 
-const SYNTAX: &[Case] = &[
-    case("kernel_forms"),
-    case("launch_forms"),
-    case("variable_forms"),
-    case("shared_forms"),
-];
+const SYNTAX: &[Case] =
+    &[case("kernel_forms"), case("launch_forms"), case("variable_forms"), case("shared_forms")];
 
 const DEVICE: &[Case] = &[
     case("coordinates"),
@@ -120,9 +107,7 @@ const RUNTIME: &[Case] = &[
     case("bad_setting")
         .with("WAVE=48")
         .says("hip-cpu: HIP_CPU_WAVE is \"48\", but must be 32 or 64"),
-    case("third_call_fails")
-        .with("FAIL_CALL=3 LEAKS=1")
-        .says("hip-cpu: failing call 3: hipMalloc"),
+    case("third_call_fails").with("FAIL_CALL=3 LEAKS=1").says("hip-cpu: failing call 3: hipMalloc"),
     case("third_call_fails")
         .with("FAIL_CALL=hipMalloc:2")
         .says("hip-cpu: failing call 2: hipMalloc"),

@@ -55,9 +55,7 @@ fn build(program: &str, scratch: &Path) -> hip_build::Result<PathBuf> {
     let compiler = || Command::new(env::var_os("CXX").unwrap_or("c++".into()));
     let mut compile = compiler();
     compile.args("-std=c++17 -O2 -fPIC -Wall -Wextra -Werror -D__HIP_PLATFORM_CPU__".split(' '));
-    let source = Path::new("tests/programs")
-        .join(program)
-        .with_extension("cpp");
+    let source = Path::new("tests/programs").join(program).with_extension("cpp");
     let (object, library) = (include.with_extension("o"), include.with_extension("so"));
     hip_build::cpu::compile(compile.arg("-I").arg(&include), &source, &object)?;
     hip_build::run(compiler().args(["-shared", "-o"]).args([&library, &object]))?;
@@ -81,11 +79,7 @@ fn run_here(library: &str, case: &str) -> ExitCode {
     // SAFETY: the library is one of these programs, where each `CASE` is such a function.
     unsafe {
         let library = libc::dlopen(library.as_ptr(), libc::RTLD_NOW);
-        assert!(
-            !library.is_null(),
-            "{:?}",
-            std::ffi::CStr::from_ptr(libc::dlerror())
-        );
+        assert!(!library.is_null(), "{:?}", std::ffi::CStr::from_ptr(libc::dlerror()));
         let case: Option<extern "C" fn()> =
             std::mem::transmute(libc::dlsym(library, case.as_ptr()));
         case.expect("no such case")();
@@ -103,11 +97,8 @@ fn judge(case: Case, output: Output) -> Result<(), Failed> {
     if ended_well && stdout == case.stdout && matches(case.stderr, stderr.trim_end()) {
         return Ok(());
     }
-    Err(format!(
-        "{}\n{stdout}{stderr}expected:\n{}{}",
-        output.status, case.stdout, case.stderr
-    )
-    .into())
+    Err(format!("{}\n{stdout}{stderr}expected:\n{}{}", output.status, case.stdout, case.stderr)
+        .into())
 }
 
 fn matches(pattern: &str, text: &str) -> bool {
@@ -116,8 +107,6 @@ fn matches(pattern: &str, text: &str) -> bool {
     };
     text.strip_prefix(before).is_some_and(|rest| {
         let line = rest.find('\n').unwrap_or(rest.len());
-        (0..=line)
-            .filter_map(|at| rest.get(at..))
-            .any(|rest| matches(after, rest))
+        (0..=line).filter_map(|at| rest.get(at..)).any(|rest| matches(after, rest))
     })
 }

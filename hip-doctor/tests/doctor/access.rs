@@ -42,43 +42,29 @@ fn a_node_that_does_not_open() {
         // Not even root can open a folder for writing.
         std::fs::remove_file(site.path(node)).unwrap();
         std::fs::create_dir(site.path(node)).unwrap();
-        site.fault("no-device")
-            .finds("node-closed", "run", node, "group");
+        site.fault("no-device").finds("node-closed", "run", node, "group");
     }
 }
 
 #[test]
 fn stacked_variables_hide_every_card() {
     let mut site = Site::healthy();
-    site.env("ROCR_VISIBLE_DEVICES", "2,3")
-        .env("HIP_VISIBLE_DEVICES", "2,3");
+    site.env("ROCR_VISIBLE_DEVICES", "2,3").env("HIP_VISIBLE_DEVICES", "2,3");
     site.fault("no-device");
-    site.finds(
-        "stacked-variables",
-        "run",
-        "number 2",
-        "unset HIP_VISIBLE_DEVICES",
-    );
+    site.finds("stacked-variables", "run", "number 2", "unset HIP_VISIBLE_DEVICES");
 }
 
 #[test]
 fn stacked_variables_hide_some_cards() {
     let mut site = Site::healthy();
-    site.env("ROCR_VISIBLE_DEVICES", "1,2,3")
-        .env("CUDA_VISIBLE_DEVICES", "1,2,3");
-    site.finds(
-        "stacked-variables",
-        "nothing",
-        "number 3",
-        "unset CUDA_VISIBLE_DEVICES",
-    );
+    site.env("ROCR_VISIBLE_DEVICES", "1,2,3").env("CUDA_VISIBLE_DEVICES", "1,2,3");
+    site.finds("stacked-variables", "nothing", "number 3", "unset CUDA_VISIBLE_DEVICES");
 }
 
 #[test]
 fn variables_that_agree_are_no_problem() {
     let mut site = Site::healthy();
-    site.env("ROCR_VISIBLE_DEVICES", "2,3")
-        .env("HIP_VISIBLE_DEVICES", "0,1");
+    site.env("ROCR_VISIBLE_DEVICES", "2,3").env("HIP_VISIBLE_DEVICES", "0,1");
     site.env("CUDA_VISIBLE_DEVICES", "2,3").finds_nothing();
 }
 
@@ -92,16 +78,11 @@ fn an_empty_list_of_visible_cards() {
 #[test]
 fn a_driver_that_the_runtime_does_not_know() {
     let mut site = Site::healthy();
-    site.fault("no-device")
-        .finds("no-card", "run", "driver is loaded", "DTK");
+    site.fault("no-device").finds("no-card", "run", "driver is loaded", "DTK");
 }
 
 #[test]
 fn an_odd_status_is_put_down_to_the_driver_only_if_that_is_absent() {
-    Site::login()
-        .fault("odd-status")
-        .finds("no-card", "run", "has no card", "--build-only");
-    Site::healthy()
-        .fault("odd-status")
-        .finds("probe-failed", "run", "InvalidValue", "driver");
+    Site::login().fault("odd-status").finds("no-card", "run", "has no card", "--build-only");
+    Site::healthy().fault("odd-status").finds("probe-failed", "run", "InvalidValue", "driver");
 }

@@ -25,8 +25,7 @@ fn a_toolkit_without_headers_is_still_named() {
 fn rocm_path_names_only_the_driver() {
     let mut site = Site::healthy();
     site.write("dtk/.hyhal/lib/libhsa-runtime64.so", "");
-    site.env("ROCM_PATH", site.path("dtk/.hyhal"))
-        .env("DTKROOT", "");
+    site.env("ROCM_PATH", site.path("dtk/.hyhal")).env("DTKROOT", "");
     site.finds("toolkit", "build", "hipcc", "DTKROOT");
 }
 
@@ -53,12 +52,7 @@ fn gcc_is_too_new() {
 fn a_target_without_a_device_library() {
     let mut site = Site::healthy();
     site.env("GPU_TARGETS", "gfx906,gfx90a");
-    site.finds(
-        "target",
-        "build",
-        "device library for gfx90a",
-        "GPU_TARGETS",
-    );
+    site.finds("target", "build", "device library for gfx90a", "GPU_TARGETS");
 }
 
 #[test]

@@ -32,11 +32,7 @@ fn a_program_that_needs_newer_symbols() {
     let mut site = Site::healthy();
     for (folder, version) in [("new", "hip_6.0"), ("old", "hip_4.2")] {
         site.write("versions", &format!("{version} {{ global: *; }};"));
-        site.runtime(
-            folder,
-            "libamdhip64.so.6",
-            &["-Wl,--version-script=versions"],
-        );
+        site.runtime(folder, "libamdhip64.so.6", &["-Wl,--version-script=versions"]);
     }
     site.program("new", &["-Wl,-rpath,$ORIGIN/old"]);
     site.finds("other-toolkit", "run", "hip_6.0' not found", "rebuild");

@@ -14,10 +14,7 @@ fn json_describes_the_toolkit_and_the_cards() {
     assert_eq!(report["reason"], "DTKROOT is set");
     assert_eq!(report["version"], "DTK-26.04-rc4");
     assert_eq!(report["targets"], json!(["gfx906", "gfx928"]));
-    assert_eq!(
-        report["runtime"],
-        json!(site.path("dtk/lib/libgalaxyhip.so.5"))
-    );
+    assert_eq!(report["runtime"], json!(site.path("dtk/lib/libgalaxyhip.so.5")));
     assert_eq!(report["variables"], json!({"ROCR_VISIBLE_DEVICES": "2,3"}));
     let nodes = report["nodes"].as_array().unwrap();
     let nodes: Vec<_> = nodes.iter().map(|node| &node["path"]).collect();

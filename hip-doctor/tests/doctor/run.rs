@@ -11,13 +11,11 @@ fn comgr_is_not_found() {
 
 #[test]
 fn attributes_have_other_numbers() {
-    for (fault, cause) in [
-        ("unknown-attribute", "hipErrorInvalidValue"),
-        ("other-attribute", "65536"),
-    ] {
+    for (fault, cause) in
+        [("unknown-attribute", "hipErrorInvalidValue"), ("other-attribute", "65536")]
+    {
         let mut site = Site::healthy();
-        site.fault(fault)
-            .finds("mixed-headers", "run", cause, "headers");
+        site.fault(fault).finds("mixed-headers", "run", cause, "headers");
     }
 }
 
@@ -31,9 +29,7 @@ fn a_warning_of_launch_bounds_counts_though_the_results_are_right() {
 #[test]
 fn a_fault_is_pinned_on_its_card() {
     let mut site = Site::healthy();
-    let report = site
-        .fault("vm-fault")
-        .finds("memory-fault", "run", "card 1", "driver");
+    let report = site.fault("vm-fault").finds("memory-fault", "run", "card 1", "driver");
     assert_eq!(report["cards"][0]["probe_passed"], true);
     assert_eq!(report["cards"][1]["probe_passed"], false);
 }
@@ -42,12 +38,7 @@ fn a_fault_is_pinned_on_its_card() {
 fn an_abort_for_lack_of_code_names_the_target() {
     let mut site = Site::healthy();
     site.env("GPU_TARGETS", "gfx906").fault("no-code");
-    site.finds(
-        "wrong-target",
-        "run",
-        "built for gfx906",
-        "GPU_TARGETS=gfx928 ",
-    );
+    site.finds("wrong-target", "run", "built for gfx906", "GPU_TARGETS=gfx928 ");
 }
 
 #[test]
@@ -67,8 +58,7 @@ fn the_driver_is_too_old() {
 #[test]
 fn the_card_is_full() {
     let mut site = Site::healthy();
-    site.fault("full")
-        .finds("card-busy", "run", "hipMalloc", "hy-smi");
+    site.fault("full").finds("card-busy", "run", "hipMalloc", "hy-smi");
 }
 
 #[test]

@@ -125,15 +125,9 @@ impl Site {
         let report = self.report();
         let problems = report["problems"].as_array().unwrap();
         let expected = |problem: &Value| problem["id"] == id && problem["stops"] == stops;
-        assert!(
-            !problems.is_empty() && problems.iter().all(expected),
-            "{report:#}"
-        );
+        assert!(!problems.is_empty() && problems.iter().all(expected), "{report:#}");
         for (key, words) in [("cause", cause), ("cure", cure)] {
-            assert!(
-                problems[0][key].as_str().unwrap().contains(words),
-                "{report:#}"
-            );
+            assert!(problems[0][key].as_str().unwrap().contains(words), "{report:#}");
         }
         report
     }
