@@ -53,6 +53,7 @@ struct LongColumns {
   // Its threads stand `lanes` wide and `height` high. That many lines span whole packs, and the
   // lanes cover the strip at any alignment that it has.
   unsigned lanes, height;
+  bool streaming;
 };
 
 // Writes the totals of one piece of the strip that starts at `left`, a row of `table` for each
@@ -78,7 +79,8 @@ __device__ inline void sum_strip(Total<T>* table, const T* top, const Run<T>& ru
     ptrdiff_t first = (past_head + place) / ptrdiff_t(kPack<T>) + piece * step * kBatch;
 #pragma unroll 1
     for (; first < ptrdiff_t(run.packs()); first += plan.pieces * step * kBatch) {
-      const Batch batch = load_batch(packs, size_t(first), step, run.packs());
+      const Batch batch =
+          load_batch<load_ahead>(packs, size_t(first), step, run.packs(), plan.streaming);
       add_columns(totals, reinterpret<Pack<Pack<T>, kBatch>>(batch));
     }
   }

@@ -9,7 +9,6 @@ namespace hip_kernels {
 // and the first block also writes the edges. The packs start on a cache line.
 template <unsigned N, class T, class One, class Many>
 __device__ inline void generate(T* out, size_t n, One one, Many pack) {
-  constexpr unsigned kCacheLine = 128;
   const Run<T> run(out, n, kCacheLine);
   const size_t first = size_t(block_index()) * (N * kBlock) + threadIdx.x;
 #pragma unroll

@@ -9,6 +9,8 @@ namespace hip_kernels {
 constexpr unsigned kBlock = 256;
 // Loads that a thread issues before it uses the first.
 constexpr unsigned kBatch = 4;
+// Bytes in a cache line.
+constexpr unsigned kCacheLine = 128;
 
 // The grid has a second axis only because one axis holds fewer than 2^32 threads.
 // Its last row may run past the work, so every kernel checks this index.

@@ -22,7 +22,7 @@ struct ShortRows {
     cols: u32,
     pitch: u32,
     tile_rows: u32,
-    sums_fit_cache: bool,
+    streaming: bool,
 }
 
 #[instances(<f32, f32>, <f64, f64>, <i32, i64>, <i64, i64>, <f16, f32>, <bf16, f32>)]
@@ -41,6 +41,7 @@ struct LongRows {
     lane_bits: u32,
     pieces: u32,
     piece_packs: u32,
+    streaming: bool,
 }
 
 #[instances(<f32, f32>, <f64, f64>, <i32, i64>, <i64, i64>, <f16, f32>, <bf16, f32>)]
@@ -79,6 +80,7 @@ struct LongColumns {
     pieces: u32,
     lanes: u32,
     height: u32,
+    streaming: bool,
 }
 
 #[instances(<f32, f32>, <f64, f64>, <i32, i64>, <i64, i64>, <f16, f32>, <bf16, f32>)]

@@ -5,17 +5,31 @@
 
 namespace hip_kernels {
 
+// The top N bits of 16-bit part `i` of a word, as a fraction. They become the last digits of
+// 128, which costs fewer integer instructions than a conversion.
+template <unsigned N>
+__device__ inline float fraction(uint64_t word, unsigned i) {
+  constexpr uint32_t kTop = ((1u << N) - 1) << (16 - N), k128 = 0x43000000;
+  const uint32_t pair = uint32_t(word >> 32 * (i / 2)) & (kTop << 16 | kTop);
+  return reinterpret<float>(uint32_t(__byte_perm(pair, k128, i % 2 ? 0x7632 : 0x7610))) - 128;
+}
+
 // A number in [0, 1) from as many of the top bits as the type holds exactly, or any integer.
-__device__ inline void set_uniform(double& x, uint64_t bits) { x = double(bits >> 11) * 0x1p-53; }
-__device__ inline void set_uniform(float& x, uint32_t bits) { x = float(bits >> 8) * 0x1p-24f; }
-__device__ inline void set_uniform(__half& x, uint16_t bits) {
-  x = __half(float(bits >> 5) * 0x1p-11f);
+// `word` holds the bits of several elements, and this is number `i`.
+__device__ inline void set_uniform(double& x, uint64_t word, unsigned) {
+  x = double(word >> 11) * 0x1p-53;
 }
-__device__ inline void set_uniform(hip_bfloat16& x, uint16_t bits) {
-  x = reinterpret<hip_bfloat16>(uint16_t(reinterpret<uint32_t>(float(bits >> 8) * 0x1p-8f) >> 16));
+__device__ inline void set_uniform(float& x, uint64_t word, unsigned i) {
+  x = float(uint32_t(word >> 32 * i) >> 8) * 0x1p-24f;
 }
-__device__ inline void set_uniform(int32_t& x, uint32_t bits) { x = int32_t(bits); }
-__device__ inline void set_uniform(int64_t& x, uint64_t bits) { x = int64_t(bits); }
+__device__ inline void set_uniform(__half& x, uint64_t word, unsigned i) {
+  x = __half(fraction<11>(word, i));
+}
+__device__ inline void set_uniform(hip_bfloat16& x, uint64_t word, unsigned i) {
+  x = reinterpret<Pack<hip_bfloat16, 2>>(fraction<8>(word, i)).at[1];
+}
+__device__ inline void set_uniform(int32_t& x, uint64_t word, unsigned i) { x = word >> 32 * i; }
+__device__ inline void set_uniform(int64_t& x, uint64_t word, unsigned) { x = word; }
 
 // Word `index` of Wang Yi's wyrand. Its state is a counter, so it skips ahead with one product.
 __device__ inline uint64_t random_word(uint64_t state, uint64_t index) {
@@ -40,7 +54,7 @@ __device__ inline Pack<T> uniform_pack(uint64_t state, uint64_t index) {
   Pack<T> pack;
 #pragma unroll
   for (unsigned j = 0; j < kPack<T>; j++) {
-    set_uniform(pack.at[j], words[j / kPerWord] >> (j % kPerWord * kBits));
+    set_uniform(pack.at[j], words[j / kPerWord], j % kPerWord);
   }
   return pack;
 }

@@ -12,8 +12,7 @@ struct ShortRows {
   unsigned cols, pitch;
   // Rows to a block. They fit in the tile at any alignment that they have.
   unsigned tile_rows;
-  // Whether the sums can stay in the cache if the matrix makes way for them.
-  bool sums_fit_cache;
+  bool streaming;
 };
 
 // The column at which a thread starts its rows, so that the threads of a wave, whose rows lie
@@ -28,13 +27,13 @@ __device__ inline unsigned first_column(unsigned pitch) {
 
 // Copies a run to a tile of kBatch packs a thread, with its alignment kept. Returns the copy.
 template <class T>
-__device__ inline const T* copy_to_tile(Bits* tile, const T* start, unsigned length, bool once) {
+__device__ inline const T* copy_to_tile(Bits* tile, const T* start, unsigned length,
+                                        bool streaming) {
   const Run<T> run(start, length);
   const Bits* packs = reinterpret_cast<const Bits*>(start + run.head);
   const unsigned thread = threadIdx.x, end = run.packs(), edge = run.edge(thread);
   const T edge_value = thread < run.edges() ? start[edge] : T{};
-  const Batch batch = once ? load_batch<load_once>(packs, thread, kBlock, end)
-                           : load_batch<load>(packs, thread, kBlock, end);
+  const Batch batch = load_batch<load_once>(packs, thread, kBlock, end, streaming);
   if (run.head > 0) tile++;
 #pragma unroll
   for (unsigned i = 0; i < kBatch; i++) {
@@ -57,7 +56,7 @@ __global__ void __launch_bounds__(kBlock, kTuning.short_blocks)
   const unsigned cols = plan.cols, pitch = plan.pitch;
   const unsigned height = smaller<size_t>(plan.tile_rows, plan.rows - first_row);
   const T* copy = copy_to_tile(tile, (in_place ? in_place : x) + first_row * pitch,
-                               (height - 1) * pitch + cols, plan.sums_fit_cache);
+                               (height - 1) * pitch + cols, plan.streaming);
 
   unsigned column = first_column<T>(pitch) % cols;
 #pragma unroll 1
@@ -84,16 +83,17 @@ struct LongRows {
   // 2^lane_bits threads share a row. If it has several pieces, they are the whole block.
   unsigned lane_bits;
   unsigned pieces, piece_packs;
+  bool streaming;
 };
 
 // Adds up to N batches to `total`. All their loads are issued before the first is used.
 template <class T, unsigned N>
 __device__ inline void add_batches(Total<T>& total, const Bits* packs, unsigned first,
-                                   unsigned step, unsigned end) {
-  const Batch batch = load_batch(packs, first, step, end);
+                                   unsigned step, unsigned end, bool streaming) {
+  const Batch batch = load_batch<load_once>(packs, first, step, end, streaming);
   if constexpr (N > 1) {
     const unsigned next = first + kBatch * step;
-    if (next < end) add_batches<T, N - 1>(total, packs, next, step, end);
+    if (next < end) add_batches<T, N - 1>(total, packs, next, step, end, streaming);
   }
   total += total_of(reinterpret<Pack<T, kBatch * kPack<T>>>(batch));
 }
@@ -104,7 +104,8 @@ __device__ inline Total<T> share_of_row(const T* row, const LongRows& plan, unsi
                                         unsigned lane) {
   constexpr unsigned kEdges = 2 * kPack<T> / kFewestLanes, kBatches = kTuning.row_batches;
   const unsigned lanes = 1u << plan.lane_bits;
-  const Run<T> run(row, plan.cols);
+  // The packs start on a cache line, if the lanes can cover so long a head.
+  const Run<T> run(row, plan.cols, smaller<unsigned>(lanes * kEdges * sizeof(T) / 2, kCacheLine));
   Pack<T, kEdges> edges{};
   if (piece == 0 && lane < run.edges()) {
 #pragma unroll
@@ -118,7 +119,7 @@ __device__ inline Total<T> share_of_row(const T* row, const LongRows& plan, unsi
   Total<T> total{};
 #pragma unroll 1
   for (unsigned first = lane; first < end; first += kBatches * kBatch * lanes) {
-    add_batches<T, kBatches>(total, packs, first, lanes, end);
+    add_batches<T, kBatches>(total, packs, first, lanes, end, plan.streaming);
   }
   total += total_of(edges);
   return total;

@@ -16,22 +16,36 @@ struct Tuning {
   // Blocks that must fit on a compute unit, which sets a kernel's budget of registers. Left to
   // aim for more blocks, a compiler saves registers by issuing loads one at a time.
   unsigned long_row_blocks, long_column_blocks, short_blocks;
+  // Whether one instruction can load a pack from any element's address.
+  bool unaligned_loads;
 };
 
 #if defined(__HIP_PLATFORM_NVIDIA__)
-constexpr Tuning kTuning{3, 64, 3, 4, 5};
+constexpr Tuning kTuning{3, 64, 3, 4, 5, false};
 #else
 // gfx906 is half occupied at five blocks, which leaves a thread 48 registers.
-constexpr Tuning kTuning{1, 32, 5, 5, 5};
+constexpr Tuning kTuning{1, 32, 5, 5, 5, true};
 #endif
 
 // `Bits` is sixteen bytes, the widest access that one instruction makes.
 // `load_once` marks the data as the first to leave the cache.
+// `load_ahead` does too, and lets the cache fetch the bytes around it.
 // `fence` orders this thread's accesses for the whole device, as a release and as an acquire.
 // `converge` brings a wave together again before a shuffle.
 #if defined(__HIP_PLATFORM_NVIDIA__)
 using Bits = uint4;
 __device__ inline Bits load_once(const Bits* from) { return __ldcs(from); }
+__device__ inline Bits load_ahead(const Bits* from) {
+#if __CUDA_ARCH__ >= 800
+  Bits bits;
+  asm volatile("ld.global.cs.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+               : "l"(from));
+  return bits;
+#else
+  return load_once(from);
+#endif
+}
 __device__ inline Bits load(const Bits* from) { return __ldca(from); }
 __device__ inline void store(Bits* to, Bits bits) { __stwb(to, bits); }
 __device__ inline void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
@@ -43,6 +57,7 @@ __device__ inline Bits load_once(const Bits* from) { return *from; }
 #else
 __device__ inline Bits load_once(const Bits* from) { return __builtin_nontemporal_load(from); }
 #endif
+__device__ inline Bits load_ahead(const Bits* from) { return load_once(from); }
 __device__ inline Bits load(const Bits* from) { return *from; }
 __device__ inline void store(Bits* to, Bits bits) { *to = bits; }
 __device__ inline void fence() { __threadfence(); }

@@ -47,6 +47,13 @@ impl Card {
 
     /// The fewest blocks that keep the memory busy.
     pub fn busy_blocks(&self) -> usize {
-        (self.resident_blocks() * 5).div_ceil(8)
+        self.resident_blocks().div_ceil(2)
+    }
+
+    /// Whether so many equal blocks keep the memory busy to the end: they all run at once, or
+    /// are so many that the last few hardly count.
+    pub fn is_filled_by(&self, blocks: usize) -> bool {
+        let resident = self.resident_blocks();
+        (self.busy_blocks()..=resident).contains(&blocks) || blocks >= resident * 5 / 2
     }
 }

@@ -1,9 +1,11 @@
 //! Chooses, sizes and launches a kernel of kernels/column_sums.hpp.
 
+use std::iter::successors;
+
 use hip_rt::{DeviceSlice, Result};
 
 use crate::card::Card;
-use crate::grid::{BATCH, BLOCK, LINE_BYTES, PACK_BYTES, blocks, writing};
+use crate::grid::{BATCH, BLOCK, LINE_BYTES, LONGEST_CHAIN, PACK_BYTES, blocks, writing};
 use crate::kernels::{
     LongColumns, ShortColumns, sum_long_columns, sum_long_rows, sum_short_columns, sum_short_rows,
 };
@@ -12,10 +14,8 @@ use crate::scratch::Scratch;
 use crate::terms::Terms;
 use crate::{Summable, rows, sums};
 
-/// The most batches that a thread adds in a chain, which bounds the error of a sum of doubles.
-const LONGEST_CHAIN: usize = 512;
 /// Joining pieces costs about as much as this many batches.
-const JOINING: usize = 6;
+const JOINING: usize = 8;
 
 pub enum Plan {
     Short(ShortColumns),
@@ -68,7 +68,7 @@ pub fn plan(layout: Layout, card: Card) -> Plan {
         rows, cols, pitch, ..
     } = layout;
     // With a thread for each pack of sums, a tall matrix must be wide to keep the device busy.
-    let wide = cols / layout.pack() >= 2 * card.resident_blocks() * BLOCK;
+    let wide = cols / layout.pack() >= card.resident_blocks() * BLOCK;
     let few = 6 * BATCH * layout.period(PACK_BYTES).min(4);
     if rows <= 2 * BATCH || (wide && rows <= few) {
         let rows = rows as u32;
@@ -76,7 +76,6 @@ pub fn plan(layout: Layout, card: Card) -> Plan {
     }
     let strip = folded(layout, card).unwrap_or_else(|| strip(layout, card));
     let strips = cols.div_ceil(strip.width);
-    let batches = rows.div_ceil(strip.fold * strip.height * BATCH);
     Plan::Long(LongColumns {
         rows,
         cols,
@@ -84,9 +83,10 @@ pub fn plan(layout: Layout, card: Card) -> Plan {
         fold: strip.fold as u32,
         strips: strips as u32,
         strip_width: strip.width as u32,
-        pieces: pieces(strips, batches, card.caches(layout), card) as u32,
+        pieces: pieces(layout, &strip, card) as u32,
         lanes: strip.lanes as u32,
         height: strip.height as u32,
+        streaming: layout.is_dense() && !card.caches(layout),
     })
 }
 
@@ -107,20 +107,21 @@ fn folded(layout: Layout, card: Card) -> Option<Strip> {
     let spare = usize::from(!layout.aligned);
     let most = (BLOCK - spare) * layout.pack() / layout.pitch;
     // No cache line is fetched twice if a line of the matrix is a whole number of them.
-    [LINE_BYTES, PACK_BYTES].into_iter().find_map(|bytes| {
-        let fold = most - most % layout.period(bytes);
-        let width = fold * layout.pitch;
-        let lanes = width / layout.pack() + spare;
-        (lanes >= BLOCK / 4 * 3).then_some(Strip {
-            fold,
-            width,
-            lanes,
-            height: 1,
+    [LINE_BYTES, LONGEST_CHAIN, PACK_BYTES]
+        .into_iter()
+        .find_map(|bytes| {
+            let fold = most - most % layout.period(bytes);
+            let width = fold * layout.pitch;
+            let lanes = width / layout.pack() + spare;
+            (lanes >= BLOCK / 4 * 3).then_some(Strip {
+                fold,
+                width,
+                lanes,
+                height: 1,
+            })
         })
-    })
 }
 
-/// The widest strip that still leaves enough strips to fill the device.
 fn strip(layout: Layout, card: Card) -> Strip {
     let (packs, period) = (
         layout.cols.div_ceil(layout.pack()),
@@ -128,24 +129,33 @@ fn strip(layout: Layout, card: Card) -> Strip {
     );
     // Rows that do not start on a pack spill into one more.
     let spare = usize::from(!layout.aligned || period > 1);
+    let strips = |lanes: usize| packs.div_ceil(lanes - spare);
     // Memory wants long runs. The cache does not, and narrow strips may need no pieces.
-    let (mut lanes, enough) = if !card.caches(layout) {
-        let lanes = if spare > 0 && packs > 3 * 64 { 64 } else { 32 };
-        (lanes, card.busy_blocks())
-    } else if layout.rows <= JOINING * BATCH * BLOCK / (2 << spare) {
-        (2 << spare, card.resident_blocks() / 2)
-    } else {
-        (8, card.resident_blocks() / 2)
+    let cached = card.caches(layout);
+    let narrowest = match cached {
+        false => 32,
+        true if layout.rows > JOINING * BATCH * BLOCK / (2 << spare) => 16,
+        true => 2 << spare,
     };
-    let is_idle = |lanes: usize| BLOCK / lanes * BATCH >= 2 * layout.rows;
-    while lanes < BLOCK && (packs / (2 * lanes) >= enough || is_idle(lanes)) {
-        lanes *= 2;
-    }
-    let widest = lanes.min(BLOCK / period) - spare;
-    let strips = packs.div_ceil(widest);
+    // The widest that needs one batch, or fills the device with no pieces.
+    let suits = |&lanes: &usize| match cached {
+        _ if BLOCK / lanes * BATCH >= layout.rows => true,
+        false => card.is_filled_by(strips(lanes)),
+        true if lanes <= 8 => strips(lanes) >= card.units,
+        true => strips(lanes) >= card.busy_blocks(),
+    };
+    let halved = successors(Some(BLOCK / period), |lanes| Some(lanes / 2));
+    let lanes = halved
+        .take_while(|&lanes| lanes > narrowest)
+        .find(suits)
+        .unwrap_or(narrowest);
     // Strips of equal width share the work evenly, but only whole ones keep to cache lines.
-    let even = spare > 0 || strips < 4;
-    let width = if even { packs.div_ceil(strips) } else { widest };
+    let even = spare > 0 || strips(lanes) < 4;
+    let width = if even {
+        packs.div_ceil(strips(lanes))
+    } else {
+        lanes
+    };
     Strip {
         fold: 1,
         width: width * layout.pack(),
@@ -154,18 +164,24 @@ fn strip(layout: Layout, card: Card) -> Strip {
     }
 }
 
-/// Blocks that all run at once finish together. If their number cannot be made to fit the device,
-/// many short ones even out instead.
-fn pieces(strips: usize, batches: usize, cached: bool, card: Card) -> usize {
+fn pieces(layout: Layout, strip: &Strip, card: Card) -> usize {
+    let strips = layout.cols.div_ceil(strip.width);
+    let batches = layout.rows.div_ceil(strip.fold * strip.height * BATCH);
     let resident = card.resident_blocks();
-    let at_once = (resident / 8 * 7 / strips).max(1);
-    let fits = (card.busy_blocks()..=resident).contains(&(strips * at_once));
-    let pieces = if batches <= JOINING || (cached && strips >= resident / 2) {
+    let pieces = if batches <= JOINING {
         1
-    } else if cached || fits {
-        at_once.min(batches.div_ceil(2))
+    } else if strips < card.busy_blocks() {
+        // All run at once, and so end together. Full blocks do best if they leave some room.
+        let full = strip.lanes * strip.height > BLOCK / 8 * 7;
+        let blocks = if full { resident * 3 / 4 } else { resident };
+        (blocks / strips)
+            .max(card.busy_blocks().div_ceil(strips))
+            .min(batches / 2)
+    } else if (resident + 1..resident * 3 / 2).contains(&strips) && !card.caches(layout) {
+        // The few that start late would run alone, so all are made short.
+        (batches / JOINING).min(5)
     } else {
-        (6 * resident / strips).min(batches / JOINING).max(1)
+        1
     };
     pieces.max(batches.div_ceil(LONGEST_CHAIN))
 }

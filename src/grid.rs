@@ -8,6 +8,8 @@ use crate::kernels;
 pub const BLOCK: usize = kernels::BLOCK as usize;
 /// Loads that a thread issues before it uses the first.
 pub const BATCH: usize = kernels::BATCH as usize;
+/// The most batches that a thread adds in a chain, which bounds the error of a sum of doubles.
+pub const LONGEST_CHAIN: usize = 512;
 /// Bytes that a thread loads or stores at once.
 pub const PACK_BYTES: usize = 16;
 /// Bytes in a cache line.

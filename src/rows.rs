@@ -4,7 +4,7 @@
 use hip_rt::{DeviceSlice, Result};
 
 use crate::card::Card;
-use crate::grid::{BATCH, BLOCK, LINE_BYTES, PACK_BYTES, blocks};
+use crate::grid::{BATCH, BLOCK, LINE_BYTES, LONGEST_CHAIN, PACK_BYTES, blocks};
 use crate::kernels::{self, LongRows, ShortRows, sum_long_rows, sum_short_rows};
 use crate::layout::Layout;
 use crate::scratch::Scratch;
@@ -99,7 +99,8 @@ fn short_rows(layout: Layout, sum_size: usize, card: Card) -> ShortRows {
         cols: layout.cols as u32,
         pitch: pitch as u32,
         tile_rows: (filling / period * period) as u32,
-        sums_fit_cache: rows * sum_size <= card.cache / 5 * 2,
+        // Sums too large to stay in the cache are written back sooner with plain loads.
+        streaming: !card.caches(layout) && rows * sum_size <= card.cache / 5 * 2,
     }
 }
 
@@ -113,10 +114,16 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
     while lanes < BLOCK && packs > lanes * BATCH && rows * lanes < card.units * BLOCK / 2 {
         lanes *= 2;
     }
-    // Joining pieces costs about as much as this many rounds of loads.
-    let joining = if card.caches(layout) { 5 } else { 2 };
-    let rounds = packs.div_ceil(BLOCK * card.lane_packs);
-    let pieces = if rounds > joining { rounds } else { 1 };
+    // Joining pieces costs about two rounds of loads from memory, or five from the cache.
+    let (rounds, cached) = (packs.div_ceil(BLOCK * card.lane_packs), card.caches(layout));
+    let pieces = match cached {
+        false if rounds > 2 => rounds,
+        true if rounds > 5 => rounds.min(card.busy_blocks() / rows),
+        _ => 1,
+    };
+    let pieces = pieces
+        .max(packs.div_ceil(BLOCK * BATCH * LONGEST_CHAIN))
+        .max(1);
     LongRows {
         rows,
         cols,
@@ -124,5 +131,6 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
         lane_bits: lanes.ilog2(),
         pieces: pieces as u32,
         piece_packs: packs.div_ceil(pieces).next_multiple_of(BLOCK) as u32,
+        streaming: !cached,
     }
 }

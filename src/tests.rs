@@ -25,15 +25,15 @@ const PATHS: [&str; 13] = [
     "rows of several waves",
     "several strips",
     "short columns",
-    "short rows, sums cached",
-    "short rows, sums streamed",
+    "short rows, streaming",
+    "short rows, with plain loads",
     "transposed columns",
 ];
 
 fn row_path(layout: Layout, sum_size: usize, card: Card) -> &'static str {
     match rows::plan(layout, sum_size, card) {
-        rows::Plan::Short(plan) if plan.sums_fit_cache => "short rows, sums cached",
-        rows::Plan::Short(_) => "short rows, sums streamed",
+        rows::Plan::Short(plan) if plan.streaming => "short rows, streaming",
+        rows::Plan::Short(_) => "short rows, with plain loads",
         rows::Plan::Long(plan) if plan.pieces > 1 => "rows in pieces",
         rows::Plan::Long(plan) => match 1 << plan.lane_bits {
             BLOCK => "rows of a block",
@@ -64,7 +64,7 @@ fn column_paths(layout: Layout, card: Card) -> Vec<&'static str> {
 fn any_card(rng: &mut Rng) -> Card {
     Card {
         units: [1, 3, 60, 132][rng.usize(..4)],
-        cache: [0, 50 << 20][rng.usize(..2)],
+        cache: [0, 100_000, 50 << 20][rng.usize(..3)],
         blocks_per_unit: rng.usize(1..=5),
         lane_packs: [12, 12, 256][rng.usize(..3)],
     }

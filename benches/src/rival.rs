@@ -1,5 +1,6 @@
 //! The same work through cudarc's safe API, with its defaults.
 
+use std::cell::RefCell;
 use std::hint::black_box;
 use std::sync::Arc;
 
@@ -39,15 +40,18 @@ fn waiting<'a>(
     })
 }
 
-pub fn transfer(transfer: Transfer, source: &[u32]) -> Result<Vec<Contender<'_>>> {
+/// Uploads from and downloads to `host`, which all contenders share.
+pub fn transfer(transfer: Transfer, host: &RefCell<Vec<u32>>) -> Result<Vec<Contender<'_>>> {
     let stream = default_stream()?;
-    let mut array = stream.clone_htod(source)?;
-    let mut host = stream.clone_dtoh(&array)?;
-    ensure!(host == source, "cudarc's copies are wrong");
+    let mut array = stream.clone_htod(&*host.borrow())?;
+    ensure!(
+        stream.clone_dtoh(&array)? == *host.borrow(),
+        "cudarc's copies are wrong"
+    );
     Ok(vec![waiting(NAME, stream, move |stream| {
         match transfer {
-            Transfer::Upload => stream.memcpy_htod(source, &mut array)?,
-            Transfer::Download => stream.memcpy_dtoh(&array, &mut host)?,
+            Transfer::Upload => stream.memcpy_htod(&*host.borrow(), &mut array)?,
+            Transfer::Download => stream.memcpy_dtoh(&array, &mut *host.borrow_mut())?,
             Transfer::NewVec => drop(black_box(stream.clone_dtoh(&array)?)),
         }
         Ok(())

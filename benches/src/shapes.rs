@@ -18,7 +18,7 @@ pub enum Type {
 }
 
 impl Type {
-    fn size(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
             Self::F16 | Self::Bf16 => 2,
             Self::F32 | Self::I32 => 4,
@@ -134,7 +134,7 @@ pub fn of(section: Section, bytes: usize, widths: &[usize]) -> Vec<Shape> {
             })
         })
         .collect(),
-        Section::Small => [4_000, 40_000, 400_000, 4_000_000, 40_000_000]
+        Section::Small => [4_000, 400_000, 4_000_000, 16_000_000, 40_000_000]
             .into_iter()
             .flat_map(|bytes| both(bytes, Type::F32, 5))
             .flatten()

@@ -13,7 +13,7 @@ use crate::kernels::{self, find_wrong, reference};
 use crate::report::{Case, OURS, Times};
 use crate::segmented::{FORMS, Segmented};
 use crate::shapes::{Shape, Type};
-use crate::timing::{contender, on_device, on_host};
+use crate::timing::{contender, median, on_device, on_host};
 use crate::{Bench, streaming};
 
 /// The peers add floats in long chains.
@@ -24,35 +24,48 @@ pub fn run(bench: &mut Bench, shapes: &[Shape], all_forms: bool) -> Result<()> {
     let us_per_byte = streaming::read_us(&bench.stream, bench.bytes)? / bench.bytes as f64;
     let gemv = Gemv::load(&bench.stream)?;
     for &shape in shapes {
-        let mut measure = || -> Result<Case> {
-            let mut case = match shape.element {
-                Type::F32 => {
-                    let mut trial = Trial::<f32>::new(bench, shape, 1e-6)?;
-                    trial.peers(gemv.as_ref())?;
-                    if all_forms {
-                        trial.other_forms()?;
-                    }
-                    trial.case()
-                }
-                Type::F64 => Trial::<f64>::new(bench, shape, 1e-12)?.case(),
-                Type::I32 => Trial::<i32>::new(bench, shape, 0.0)?.case(),
-                Type::F16 => Trial::<f16>::new(bench, shape, 1e-6)?.case(),
-                Type::Bf16 => Trial::<bf16>::new(bench, shape, 1e-6)?.case(),
-            };
-            // A small matrix comes from the cache, and its time is mostly that of a launch.
-            let large = case
-                .bytes
-                .filter(|&bytes| bytes > bench.bytes / 4 || shape.pitch > shape.cols);
-            case.floor_us = large.map(|bytes| bytes as f64 * us_per_byte);
-            if let Some(torch) = &mut bench.torch {
-                case.us.insert("PyTorch", torch.time("sum", &shape)?);
+        let context = || shape.to_string();
+        let mut case = measure(bench, shape, gemv.as_ref(), all_forms).with_context(context)?;
+        if shape.rows * shape.pitch * shape.element.size() > bench.bytes / 4 {
+            case.floor_us = case.bytes.map(|bytes| bytes as f64 * us_per_byte);
+        } else {
+            // A small matrix has no floor, as it comes from the cache. Its time is mostly the
+            // host's, which drifts, so the contenders take turns.
+            let turns = (0..5).map(|_| measure(bench, shape, gemv.as_ref(), false));
+            let turns = turns.collect::<Result<Vec<_>>>().with_context(context)?;
+            for (name, us) in &mut case.us {
+                *us = median(
+                    turns
+                        .iter()
+                        .map(|turn| *turn.us.get(name).unwrap_or(us))
+                        .collect(),
+                );
             }
-            Ok(case)
-        };
-        let case = measure().with_context(|| shape.to_string())?;
+        }
+        if let Some(torch) = &mut bench.torch {
+            case.us
+                .insert("PyTorch", torch.time("sum", &shape).with_context(context)?);
+        }
         bench.report.add(case)?;
     }
     Ok(())
+}
+
+fn measure(bench: &Bench, shape: Shape, gemv: Option<&Gemv>, all_forms: bool) -> Result<Case> {
+    Ok(match shape.element {
+        Type::F32 => {
+            let mut trial = Trial::<f32>::new(bench, shape, 1e-6)?;
+            trial.peers(gemv)?;
+            if all_forms {
+                trial.other_forms()?;
+            }
+            trial.case()
+        }
+        Type::F64 => Trial::<f64>::new(bench, shape, 1e-12)?.case(),
+        Type::I32 => Trial::<i32>::new(bench, shape, 0.0)?.case(),
+        Type::F16 => Trial::<f16>::new(bench, shape, 1e-6)?.case(),
+        Type::Bf16 => Trial::<bf16>::new(bench, shape, 1e-6)?.case(),
+    })
 }
 
 /// One matrix, its right sums, and the times so far.

@@ -42,7 +42,7 @@ fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> 
         device.set_staging(staging);
         match transfer {
             Transfer::Upload => {
-                array.borrow_mut().copy_from_host(&source)?;
+                array.borrow_mut().copy_from_host(&host.borrow())?;
                 stream.synchronize()?;
             }
             Transfer::Download => array.borrow().copy_to_host(&mut host.borrow_mut())?,
@@ -53,8 +53,8 @@ fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> 
     let usual = device.staging();
     for staging in [usual, !usual] {
         array.borrow_mut().fill(0)?;
-        host.borrow_mut().fill(1);
         copy(Transfer::Upload, staging)?;
+        host.borrow_mut().fill(1);
         copy(Transfer::Download, staging)?;
         let right = *host.borrow() == source && array.borrow().to_vec()? == source;
         ensure!(right, "{bytes} bytes do not come back as they went");
@@ -65,7 +65,7 @@ fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> 
         contender(OURS, || copy(transfer, usual)),
         contender(other, || copy(transfer, !usual)),
     ];
-    contenders.extend(rival::transfer(transfer, &source)?);
+    contenders.extend(rival::transfer(transfer, &host)?);
     let us = on_host(contenders)?;
     device.set_staging(usual);
     bench.report.add(Case {
