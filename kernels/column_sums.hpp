@@ -5,6 +5,7 @@
 
 #include "generate.hpp"
 #include "reduce.hpp"
+#include "unaligned.hpp"
 
 namespace hip_kernels {
 
@@ -20,11 +21,14 @@ __device__ inline Pack<S, N> sum_down(const T* top, T* in_place, const ShortColu
   Total<T> totals[N] = {};
 #pragma unroll 1
   for (unsigned row = 0; row < plan.rows; row += kBatch) {
-    Pack<Pack<T, N>, kBatch> batch{};
+    Loaded<T, N> loaded[kBatch] = {};
 #pragma unroll
     for (unsigned i = 0; i < kBatch; i++) {
-      if (row + i < plan.rows) batch.at[i] = load_unaligned<N>(top + (row + i) * plan.pitch + column);
+      if (row + i < plan.rows) loaded[i] = load_unaligned<N>(top + (row + i) * plan.pitch + column);
     }
+    Pack<Pack<T, N>, kBatch> batch;
+#pragma unroll
+    for (unsigned i = 0; i < kBatch; i++) batch.at[i] = unpack<T, N>(loaded[i]);
     add_columns(totals, batch);
   }
   Pack<S, N> sums;
@@ -119,7 +123,8 @@ __global__ void __launch_bounds__(kBlock, kTuning.long_column_blocks)
 
   sum_strip(table, top, run, plan, left, piece);
   reduce_table(table, plan.height * plan.fold, width);
-  if (plan.pieces > 1 && !reduce_pieces(table, width, strip, piece, plan.pieces, partials, tickets)) {
+  if (plan.pieces > 1 &&
+      !reduce_pieces(table, width, strip, piece, plan.pieces, partials, tickets)) {
     return;
   }
   const unsigned count = smaller<size_t>(width, plan.cols - left);

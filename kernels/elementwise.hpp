@@ -3,6 +3,7 @@
 
 #include "generate.hpp"
 #include "random.hpp"
+#include "unaligned.hpp"
 
 namespace hip_kernels {
 
@@ -24,7 +25,8 @@ template <class T>
 __global__ void __launch_bounds__(kBlock)
     fill_uniform(T* out, size_t n, uint64_t state, uint64_t first_index) {
   const auto pack = [&](size_t i) { return uniform_pack<T>(state, first_index + i); };
-  generate<kBatch>(out, n, [&](size_t i) { return pack(i).at[0]; }, pack);
+  generate<kBatch>(
+      out, n, [&](size_t i) { return pack(i).at[0]; }, pack);
 }
 
 // A float holds enough digits that rounding its sum again to 16 bits is rounding once.
@@ -40,17 +42,20 @@ __device__ inline T plus(T a, T b) {
 template <class T>
 __global__ void __launch_bounds__(kBlock) add(const T* a, const T* b, T* out, size_t n) {
   const auto pack = [&](size_t i) {
-    Pack<T> x, y;
-    if (to_boundary(a + i) == 0 && to_boundary(b + i) == 0) {
-      x = reinterpret<Pack<T>>(load(reinterpret_cast<const Bits*>(a + i)));
-      y = reinterpret<Pack<T>>(load(reinterpret_cast<const Bits*>(b + i)));
+    constexpr unsigned N = kPack<T>;
+    Loaded<T, N> left, right;
+    if (!kTuning.unaligned_loads && to_boundary(a + i) == 0 && to_boundary(b + i) == 0) {
+      left = reinterpret<Loaded<T, N>>(load(reinterpret_cast<const Bits*>(a + i)));
+      right = reinterpret<Loaded<T, N>>(load(reinterpret_cast<const Bits*>(b + i)));
     } else {
-      x = load_unaligned<kPack<T>>(a + i);
-      y = load_unaligned<kPack<T>>(b + i);
+      left = load_unaligned<N>(a + i);
+      right = load_unaligned<N>(b + i);
     }
+    const Pack<T> x = unpack<T, N>(left), y = unpack<T, N>(right);
     return pack_of<T>([&](unsigned j) { return plus(x.at[j], y.at[j]); });
   };
-  generate<1>(out, n, [&](size_t i) { return plus(a[i], b[i]); }, pack);
+  generate<1>(
+      out, n, [&](size_t i) { return plus(a[i], b[i]); }, pack);
 }
 
 }  // namespace hip_kernels

@@ -47,33 +47,6 @@ __device__ inline Batch load_batch(const Bits* packs, Index first, Index step, I
   return batch;
 }
 
-// Loads N elements from any element's address. Where that takes several instructions, the cache
-// merges them, and a pack of 16-bit elements goes in pairs to keep them few.
-template <unsigned N, class T>
-__device__ inline Pack<T, N> load_unaligned(const T* from) {
-  if constexpr (sizeof(T) == 2 && N == kPack<T> && !kTuning.unaligned_loads) {
-    // From an odd address the pairs start at element 1, and the two that are left are the ends.
-    const unsigned odd = reinterpret_cast<uintptr_t>(from) / 2 % 2;
-    const uint16_t* halves = reinterpret_cast<const uint16_t*>(from);
-    const uint32_t* pairs = reinterpret_cast<const uint32_t*>(from + odd);
-    const uint32_t single = halves[odd ? 0 : N - 2], last = halves[N - 1];
-    Pack<uint32_t, N / 2> words;
-    uint32_t before = single << 16;
-#pragma unroll
-    for (unsigned j = 0; j < N / 2; j++) {
-      const uint32_t word = j < N / 2 - 1 ? pairs[j] : odd ? last : single | last << 16;
-      words.at[j] = odd ? before >> 16 | word << 16 : word;
-      before = word;
-    }
-    return reinterpret<Pack<T, N>>(words);
-  } else {
-    Pack<T, N> pack;
-#pragma unroll
-    for (unsigned j = 0; j < N; j++) pack.at[j] = from[j];
-    return pack;
-  }
-}
-
 // Elements from `p` up to the next multiple of `bytes`, a power of two.
 template <class T>
 __device__ inline unsigned to_boundary(const T* p, unsigned bytes = sizeof(Bits)) {

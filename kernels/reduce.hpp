@@ -113,7 +113,8 @@ __device__ inline bool reduce_pieces(A* table, unsigned width, unsigned job, uns
     const size_t stride = spacing * width;
     if (members > 1) {
 #pragma unroll 1
-      for (unsigned i = threadIdx.x; i < width; i += kBlock) partials[piece * stride + i] = table[i];
+      for (unsigned i = threadIdx.x; i < width; i += kBlock)
+        partials[piece * stride + i] = table[i];
       if (threadIdx.x < width) fence();
       // No two families, of any level, have the same second member.
       if (!arrives_last(tickets + (eldest + 1) * spacing, members)) return false;

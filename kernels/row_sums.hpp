@@ -70,7 +70,8 @@ __global__ void __launch_bounds__(kBlock, kTuning.short_blocks)
     if (cols & 1) total = total_of<T, 1>({next()});
     if (cols & 2) total += total_of<T, 2>({next(), next()});
 #pragma unroll 2
-    for (unsigned i = 0; i < cols / 4; i++) total += total_of<T, 4>({next(), next(), next(), next()});
+    for (unsigned i = 0; i < cols / 4; i++)
+      total += total_of<T, 4>({next(), next(), next(), next()});
     sums[first_row + row] = finish<S>(total, in_place, (first_row + row) * pitch);
   }
 }

@@ -67,9 +67,11 @@ pub fn plan(layout: Layout, card: Card) -> Plan {
     let Layout {
         rows, cols, pitch, ..
     } = layout;
-    // With a thread for each pack of sums, a tall matrix must be wide to keep the device busy.
-    let wide = cols / layout.pack() >= card.resident_blocks() * BLOCK;
-    let few = 6 * BATCH * layout.period(PACK_BYTES).min(4);
+    // The long kernel needs a few batches of each alignment that the rows have. The short one
+    // has a thread for each pack of sums, so it needs a wide matrix to keep the device busy.
+    let period = layout.period(PACK_BYTES);
+    let threads = card.resident_blocks() * BLOCK / if card.caches(layout) { period } else { 1 };
+    let (few, wide) = (4 * BATCH * period, cols / layout.pack() >= threads);
     if rows <= 2 * BATCH || (wide && rows <= few) {
         let rows = rows as u32;
         return Plan::Short(ShortColumns { rows, cols, pitch });

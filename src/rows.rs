@@ -109,11 +109,6 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
         rows, cols, pitch, ..
     } = layout;
     let packs = cols / layout.pack();
-    let mut lanes = (packs.div_ceil(card.lane_packs).next_power_of_two())
-        .clamp(kernels::FEWEST_LANES as usize, BLOCK);
-    while lanes < BLOCK && packs > lanes * BATCH && rows * lanes < card.units * BLOCK / 2 {
-        lanes *= 2;
-    }
     // Joining pieces costs about two rounds of loads from memory, or five from the cache.
     let (rounds, cached) = (packs.div_ceil(BLOCK * card.lane_packs), card.caches(layout));
     let pieces = match cached {
@@ -128,9 +123,37 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
         rows,
         cols,
         pitch,
-        lane_bits: lanes.ilog2(),
+        lane_bits: if pieces > 1 {
+            BLOCK
+        } else {
+            lanes(layout, card)
+        }
+        .ilog2(),
         pieces: pieces as u32,
         piece_packs: packs.div_ceil(pieces).next_multiple_of(BLOCK) as u32,
         streaming: !cached,
     }
+}
+
+/// The threads that share a row of one piece.
+fn lanes(layout: Layout, card: Card) -> usize {
+    let (packs, fewest) = (layout.cols / layout.pack(), kernels::FEWEST_LANES as usize);
+    let blocks = |lanes: usize| (layout.rows * lanes).div_ceil(BLOCK);
+    let mut lanes = packs
+        .div_ceil(card.lane_packs)
+        .next_power_of_two()
+        .clamp(fewest, BLOCK);
+    // Few rows are spread over more of the device.
+    while lanes < BLOCK && packs > lanes * BATCH && blocks(lanes) < card.units / 2 {
+        lanes *= 2;
+    }
+    // The cache serves blocks best if they all run at once.
+    while card.caches(layout)
+        && blocks(lanes) > card.resident_blocks() * 3 / 4
+        && lanes * PACK_BYTES > LINE_BYTES
+        && packs <= lanes / 2 * BATCH * LONGEST_CHAIN
+    {
+        lanes /= 2;
+    }
+    lanes
 }

@@ -72,8 +72,8 @@ __device__ double to_double(T x) {
 
 // Adds to `expected` the sums of `lines` lines, `apart` apart, of `terms` terms, `step` apart.
 template <class T>
-__global__ void __launch_bounds__(BLOCK) reference(const T* x, double* expected, size_t lines,
-                                                   size_t apart, size_t terms, size_t step) {
+__global__ void __launch_bounds__(BLOCK)
+    reference(const T* x, double* expected, size_t lines, size_t apart, size_t terms, size_t step) {
   const size_t line = thread_index() % lines, first = thread_index() / lines * CHUNK;
   double sum = 0;
   for (size_t i = first; i < first + CHUNK && i < terms; i++) {

@@ -29,16 +29,19 @@ extern "C" hipError_t segmented_sums([[maybe_unused]] bool fixed, [[maybe_unused
                                      [[maybe_unused]] hipStream_t stream) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
   using Reduce = cub::DeviceSegmentedReduce;
-  const auto starts = thrust::make_transform_iterator(thrust::make_counting_iterator(0), RowStart{cols});
+  const auto starts =
+      thrust::make_transform_iterator(thrust::make_counting_iterator(0), RowStart{cols});
   const auto cuda = reinterpret_cast<cudaStream_t>(stream);
-  if (!fixed) return hipError_t(Reduce::Sum(scratch, *bytes, x, sums, rows, starts, starts + 1, cuda));
+  if (!fixed)
+    return hipError_t(Reduce::Sum(scratch, *bytes, x, sums, rows, starts, starts + 1, cuda));
 #if CUB_VERSION >= 300100
   return hipError_t(Reduce::Sum(scratch, *bytes, x, sums, rows, cols, cuda));
 #endif
 #elif defined(HAS_ROCPRIM)
   // It launches a block a row on one axis, which must stay under 2^32 threads.
   if (!fixed && rows < 1 << 22) {
-    const auto starts = rocprim::make_transform_iterator(rocprim::make_counting_iterator(0), RowStart{cols});
+    const auto starts =
+        rocprim::make_transform_iterator(rocprim::make_counting_iterator(0), RowStart{cols});
     return rocprim::segmented_reduce(scratch, *bytes, x, sums, rows, starts, starts + 1,
                                      rocprim::plus<float>(), 0.0f, stream);
   }
