@@ -230,7 +230,7 @@ def main(files: list[str]) -> None:
 
     page = DOCS / "performance.md"
     page.write_text(
-        re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", refresh, page.read_text(), flags=re.S)
+        re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", refresh, page.read_text(), flags=re.DOTALL)
     )
 
 

@@ -126,6 +126,19 @@ __device__ inline Total<T> share_of_row(const T* row, const LongRows& plan, unsi
   return total;
 }
 
+// One thread's share of a row that is a single batch of elements for its group. A small matrix
+// takes as long as a thread's chain of instructions, and this one is short.
+template <class T>
+__device__ inline Total<T> share_of_tiny_row(const T* row, unsigned cols, unsigned lane,
+                                             unsigned lanes) {
+  Pack<T, kBatch> terms{};
+#pragma unroll
+  for (unsigned i = 0; i < kBatch; i++) {
+    if (lane + i * lanes < cols) terms.at[i] = row[lane + i * lanes];
+  }
+  return total_of(terms);
+}
+
 // Any rows. A group of threads sums a row, or a block sums one piece of it.
 template <class T, class S>
 __global__ void __launch_bounds__(kBlock, kTuning.long_row_blocks)
@@ -142,7 +155,9 @@ __global__ void __launch_bounds__(kBlock, kTuning.long_row_blocks)
 
   Total<T> total{};
   if (row < plan.rows) {
-    total = share_of_row((in_place ? in_place : x) + row * plan.pitch, plan, piece, lane);
+    const T* start = (in_place ? in_place : x) + row * plan.pitch;
+    total = plan.cols <= kBatch * lanes ? share_of_tiny_row(start, plan.cols, lane, lanes)
+                                        : share_of_row(start, plan, piece, lane);
   }
   total = reduce_group(total, lanes, table);
   if (pieces > 1) {

@@ -13,6 +13,7 @@ use crate::{Summable, sums};
 
 /// The most elements that a thread of the short kernel adds for one sum.
 const ALONE: usize = 160;
+const FEWEST_LANES: usize = kernels::FEWEST_LANES as usize;
 
 pub enum Plan {
     Short(ShortRows),
@@ -77,7 +78,8 @@ pub fn plan(layout: Layout, sum_size: usize, card: Card) -> Plan {
     // in the cache has no such wait.
     let packs = if card.caches(layout) { 12 } else { 32 };
     let short = layout.cols < (packs * layout.pack()).min(ALONE);
-    if pitch_bytes <= LINE_BYTES || (short && layout.is_dense()) {
+    let close = pitch_bytes <= LINE_BYTES || (short && layout.is_dense());
+    if close && tiny_lanes(layout, card).is_none() {
         Plan::Short(short_rows(layout, sum_size, card))
     } else {
         Plan::Long(long_rows(layout, card))
@@ -126,7 +128,7 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
         lane_bits: if pieces > 1 {
             BLOCK
         } else {
-            lanes(layout, card)
+            tiny_lanes(layout, card).unwrap_or_else(|| lanes(layout, card))
         }
         .ilog2(),
         pieces: pieces as u32,
@@ -135,14 +137,24 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
     }
 }
 
+/// The threads to a row that leave each one batch of elements, if all of them run at once.
+fn tiny_lanes(layout: Layout, card: Card) -> Option<usize> {
+    let lanes = layout
+        .cols
+        .div_ceil(BATCH)
+        .next_power_of_two()
+        .max(FEWEST_LANES);
+    (lanes <= BLOCK && layout.rows * lanes <= card.busy_blocks() * BLOCK).then_some(lanes)
+}
+
 /// The threads that share a row of one piece.
 fn lanes(layout: Layout, card: Card) -> usize {
-    let (packs, fewest) = (layout.cols / layout.pack(), kernels::FEWEST_LANES as usize);
+    let packs = layout.cols / layout.pack();
     let blocks = |lanes: usize| (layout.rows * lanes).div_ceil(BLOCK);
     let mut lanes = packs
         .div_ceil(card.lane_packs)
         .next_power_of_two()
-        .clamp(fewest, BLOCK);
+        .clamp(FEWEST_LANES, BLOCK);
     // Few rows are spread over more of the device.
     while lanes < BLOCK && packs > lanes * BATCH && blocks(lanes) < card.units / 2 {
         lanes *= 2;

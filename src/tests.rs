@@ -14,7 +14,7 @@ use crate::layout::Layout;
 use crate::terms::Terms;
 use crate::{Summable, columns, rows};
 
-const PATHS: [&str; 13] = [
+const PATHS: [&str; 14] = [
     "columns in a tree of pieces",
     "columns in one piece",
     "columns in pieces",
@@ -27,6 +27,7 @@ const PATHS: [&str; 13] = [
     "short columns",
     "short rows, streaming",
     "short rows, with plain loads",
+    "tiny rows",
     "transposed columns",
 ];
 
@@ -35,6 +36,7 @@ fn row_path(layout: Layout, sum_size: usize, card: Card) -> &'static str {
         rows::Plan::Short(plan) if plan.streaming => "short rows, streaming",
         rows::Plan::Short(_) => "short rows, with plain loads",
         rows::Plan::Long(plan) if plan.pieces > 1 => "rows in pieces",
+        rows::Plan::Long(plan) if plan.cols <= BATCH << plan.lane_bits => "tiny rows",
         rows::Plan::Long(plan) => match 1 << plan.lane_bits {
             BLOCK => "rows of a block",
             128 => "rows of several waves",

@@ -9,7 +9,14 @@ fn read_read_write(a: &[u32], b: &[u32], out: &mut [u32], packs: usize);
 fn empty(a: &[f32], b: &[f32], out: &mut [f32], n: i32);
 
 #[instances(<f32>, <f64>, <i32>, <f16>, <bf16>)]
-fn reference<T>(x: &Matrix<T>, expected: &mut [f64], lines: usize, apart: usize, terms: usize, step: usize);
+fn reference<T>(
+    x: &Matrix<T>,
+    expected: &mut [f64],
+    lines: usize,
+    apart: usize,
+    terms: usize,
+    step: usize,
+);
 
 #[instances(<f32>, <f64>, <i64>)]
 fn find_wrong<S>(sums: &[S], expected: &[f64], n: usize, tolerance: f64, first: &mut [u64]);

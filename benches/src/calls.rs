@@ -245,8 +245,8 @@ fn compiling(bench: &mut Bench) -> Result<()> {
         }
     };
     time(bench, "compile a kernel", [], || program.compile(device))?;
-    // SAFETY: the code object is the compiler's own.
     time(bench, "load a module", [], || {
+        // SAFETY: the code object is the compiler's own.
         unsafe { Module::load(device, code.bytes()) }?.kernel("set")
     })
 }

@@ -18,8 +18,8 @@ fn words(stream: &Stream, bytes: usize) -> Result<Buffer<u32>> {
 pub fn read_us(stream: &Stream, bytes: usize) -> Result<f64> {
     let (x, mut odd, packs) = (words(stream, bytes)?, stream.zeros(1)?, bytes / PACK_BYTES);
     let launch = Launch::covering(packs.div_ceil(kernels::READS as usize));
-    // SAFETY: `x` holds that many aligned packs, and threads write the same value to `odd`.
     on_device(stream, || {
+        // SAFETY: `x` holds that many aligned packs, and threads write the same value to `odd`.
         Ok(unsafe { kernels::read_only(stream, launch, &x, &mut odd, packs) }?)
     })
 }
@@ -27,8 +27,8 @@ pub fn read_us(stream: &Stream, bytes: usize) -> Result<f64> {
 pub fn write_us(stream: &Stream, bytes: usize) -> Result<f64> {
     let (mut out, packs) = (words(stream, bytes)?, bytes / PACK_BYTES);
     let launch = Launch::covering(packs);
-    // SAFETY: `out` holds that many aligned packs.
     on_device(stream, || {
+        // SAFETY: `out` holds that many aligned packs.
         Ok(unsafe { kernels::write_only(stream, launch, &mut out, packs) }?)
     })
 }
