@@ -60,5 +60,5 @@ ln -s libamdhip64.so.4 hip/lib/libamdhip64.so
 if [[ $release == 26.04 ]]; then
     ln -s ../hip/lib/{libamdhip64.so,libgalaxyhip.so{,.5}} lib
     unsupported '^hiprtc' '^$' | library -o lib/libhiprtc.so -x c++ -
-    printf 'extern "C" int %s() { return 0; }\n' roctx{RangePushA,RangePop,MarkA} | library -o lib/libroctx64.so -x c++ -
+    library -o lib/libroctx64.so "$here/roctx.cpp"
 fi

@@ -11,7 +11,7 @@ use crate::error::Step;
 use crate::lane::Roster;
 use crate::settings::Settings;
 use crate::staging::Staging;
-use crate::symbol::Claims;
+
 use crate::{Cause, Properties, Result, Status, lock, properties};
 
 /// One card. Work goes to it through its [streams](Device::stream).
@@ -26,6 +26,8 @@ use crate::{Cause, Properties, Result, Status, lock, properties};
 #[derive(Clone, Copy)]
 pub struct Device(pub(crate) &'static State);
 
+static OPEN: Mutex<Vec<Device>> = Mutex::new(Vec::new());
+
 /// What all users of one card in this process share.
 pub(crate) struct State {
     pub ordinal: c_int,
@@ -36,7 +38,6 @@ pub(crate) struct State {
     pub cache: Cache,
     pub staging: Staging,
     pub roster: Roster,
-    pub claims: Claims,
 }
 
 /// How a device's memory is used, in bytes.
@@ -71,7 +72,6 @@ impl Device {
     /// Opens the card with this index. Opening it again gives the same device.
     #[track_caller]
     pub fn new(index: usize) -> Result<Self> {
-        static OPEN: Mutex<Vec<Device>> = Mutex::new(Vec::new());
         let mut open = lock(&OPEN);
         if let Some(device) = open.iter().find(|device| device.index() == index) {
             return Ok(*device);
@@ -95,7 +95,7 @@ impl Device {
             cache: Cache::new(properties.total_memory / 8),
             staging: Staging::new(settings.staging),
             roster: Roster::default(),
-            claims: Claims::default(),
+
             properties,
         })));
         open.push(device);
@@ -149,6 +149,10 @@ impl Device {
             Ok(()) | Err(Cause::Call { status: ALREADY, .. }) => Ok(true),
             Err(cause) => Err(cause.into()),
         }
+    }
+
+    pub(crate) fn all_open() -> Vec<Self> {
+        lock(&OPEN).clone()
     }
 
     /// Makes this the thread's device until the guard is dropped.

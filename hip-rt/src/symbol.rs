@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
@@ -39,7 +39,7 @@ impl<T: Pod> Symbol<T> {
     /// The variable on the stream's device, as a buffer of that stream: all of a buffer's views
     /// and copies work on it. The variable keeps its value when the buffer is dropped.
     ///
-    /// A variable has one such buffer at a time. This waits for the device's streams, whose
+    /// A variable has one such buffer at a time. This waits for all streams, whose
     /// kernels may be using it, so keep the buffer where that matters.
     #[track_caller]
     pub fn on(&self, stream: &Stream) -> Result<Buffer<T>> {
@@ -57,19 +57,17 @@ impl<T> fmt::Debug for Symbol<T> {
     }
 }
 
-/// The addresses of a device's variables that have a buffer.
-#[derive(Default)]
-pub(crate) struct Claims(Mutex<HashSet<usize>>);
+/// The addresses of the variables that have a buffer. On `cpu`, all devices share one copy of each.
+static CLAIMED: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
 
 pub(crate) struct Claim {
-    device: Device,
     address: usize,
     _module: Option<Arc<Loaded>>,
 }
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        lock(&self.device.0.claims.0).remove(&self.address);
+        lock(&CLAIMED).remove(&self.address);
     }
 }
 
@@ -79,11 +77,11 @@ pub(crate) fn claim<T>(
     span: Span,
     module: Option<Arc<Loaded>>,
 ) -> Step<Buffer<T>> {
-    let (device, Span { address, width, .. }) = (stream.device(), whole_elements::<T>(span)?);
-    if !lock(&device.0.claims.0).insert(address.addr()) {
+    let Span { address, width, .. } = whole_elements::<T>(span)?;
+    if !lock(&CLAIMED).insert(address.addr()) {
         return Err(Cause::InUse("a buffer or a graph already holds the variable; drop it first"));
     }
-    let _claim = Claim { device, address: address.addr(), _module: module };
-    device.0.roster.finish_all()?;
+    let _claim = Claim { address: address.addr(), _module: module };
+    Device::all_open().iter().try_for_each(|device| device.0.roster.finish_all())?;
     Ok(Buffer::new(Allocation::new(stream, address, width, Storage::Global { _claim })))
 }

@@ -35,8 +35,13 @@ fn main() -> Result<(), String> {
     );
     let shared = [card.shared_per_block, card.shared_per_block_opt_in, card.shared_per_unit];
     println!("shared memory for a block, on request, and for a unit: {shared:?}");
-    // SAFETY: it takes no arguments.
-    println!("profiler library: {}", unsafe { hipShimProfilerPresent() });
+    // SAFETY: the names are C strings.
+    unsafe {
+        println!("profiler library: {}", hipShimProfilerPresent());
+        hipShimRangePush(c"device_info".as_ptr());
+        hipShimMark(c"described".as_ptr());
+        hipShimRangePop();
+    }
 
     let (mut device, mut pinned, mut managed) = (null_mut(), null_mut(), null_mut());
     // SAFETY: each call writes one pointer.

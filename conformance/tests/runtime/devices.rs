@@ -114,3 +114,18 @@ fn the_cache_is_emptied_before_memory_runs_out() {
         Ok(())
     });
 }
+
+#[test]
+#[cfg_attr(not(hip_cpu), ignore = "needs hip-cpu's settings")]
+fn a_variable_that_devices_share_has_one_buffer() {
+    with_settings(&[TWO], || {
+        let (a, b) = (stream()?, Device::new(1)?.stream()?);
+        let mut first = kernels::ledger.on(&a)?;
+        refused(kernels::ledger.on(&b), &["already holds"]);
+        dawdle(&a)?;
+        first.fill(4)?;
+        drop(first);
+        assert_eq!(kernels::ledger.on(&b)?.to_vec()?, [4; 8]);
+        Ok(())
+    });
+}

@@ -2,10 +2,12 @@
 
 use hip_conformance::runtime::{dawdle, stream};
 
+use hip_rt::{Result, Stream};
+
 use crate::{refused, with_settings};
 
 /// Streams run only when they are waited for, and the first call of this function fails.
-fn failing(function: &str, body: impl FnOnce() -> hip_rt::Result<()>) {
+fn failing(function: &str, body: impl FnOnce() -> Result<()>) {
     with_settings(&[("HIP_CPU_SEED", "1"), ("HIP_CPU_FAIL_CALL", &format!("{function}:1"))], body);
 }
 
@@ -61,4 +63,30 @@ fn counters_that_could_not_be_zeroed_are_not_kept() {
         }
         Ok(())
     });
+}
+
+/// The fault sweep must let these calls fail inside `Drop`, so it cannot see them swallowed.
+macro_rules! reports {
+    ($($name:ident: $function:literal in $wait:expr;)*) => {$(
+        #[test]
+        #[cfg_attr(not(hip_cpu), ignore = "needs hip-cpu's settings")]
+        fn $name() {
+            let wait: fn(&Stream) -> Result<()> = $wait;
+            failing($function, || {
+                refused(wait(&stream()?), &[$function]);
+                Ok(())
+            });
+        }
+    )*};
+}
+
+reports! {
+    a_stream_reports_a_failed_wait: "hipStreamSynchronize" in Stream::synchronize;
+    a_device_reports_a_failed_wait: "hipStreamSynchronize" in |s| s.device().synchronize();
+    a_download_reports_a_failed_wait: "hipStreamSynchronize" in |s| s.zeros::<u8>(1)?.to_vec().map(drop);
+    staging_reports_a_failed_wait: "hipStreamSynchronize" in |s| s.zeros::<u8>(1)?.upload_with(|_, _| Ok(()));
+    an_event_reports_a_failed_wait: "hipEventSynchronize" in |s| s.record()?.synchronize();
+    timing_reports_a_failed_wait: "hipEventSynchronize" in |s| s.time(|| Ok(())).map(drop);
+    a_future_reports_a_failed_wait: "hipEventSynchronize" in |s| pollster::block_on(s.done());
+    a_guard_reports_a_failed_wait: "hipEventSynchronize" in |s| s.pinned::<u8>(1)?.read().map(drop);
 }

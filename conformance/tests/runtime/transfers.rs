@@ -68,14 +68,14 @@ fn each_result_belongs_to_its_own_round() -> Result<()> {
     let stream = stream()?;
     for len in [1000, 1_000_000] {
         // The same matrix of numbers, read from a new offset in each round.
-        let rounds = if len == 1000 || hip_rt::PLATFORM != "cpu" { 1000 } else { 20 };
+        let rounds = 1000;
         let pool = numbers(len + rounds + 1, 7);
         let sums: Vec<_> =
             pool.windows(2).map(|w| w[0].wrapping_mul(3).wrapping_add(w[1])).collect();
         for round in 0..rounds {
             let mut a = stream.upload(&pool[round..][..len])?;
             let b = stream.upload(&pool[round + 1..][..len])?;
-            let shape = (len / 100, 100);
+            let shape = (len / 1000, 1000);
             let (mut to, from) = (a.matrix_mut(shape.0, shape.1)?, b.matrix(shape.0, shape.1)?);
             hip_conformance::runtime::mix(&mut to, &from, 0)?;
             assert!(a.to_vec()? == sums[round..][..len], "round {round} of {len}");
