@@ -24,6 +24,8 @@ use crate::{Device, lock};
 pub(crate) const CHUNK: usize = 2 << 20;
 /// With two chunks a thread, this bounds a device's pinned memory.
 const MAX_THREADS: usize = 16;
+/// Pinning a thread's chunks takes over a millisecond, so one transfer repays only this many.
+const MAX_NEW_THREADS: usize = 8;
 /// Smaller pieces keep more threads busy on a short transfer, down to this size.
 const MIN_PIECE: usize = 512 << 10;
 /// Below this many bytes, the threads cost more than they gain.
@@ -99,7 +101,9 @@ impl Staging {
     pub fn crew(&self, lane: Handle, device: End, element: usize) -> Option<Crew<'_>> {
         let piece = (device.span.bytes() / (2 * self.pairs.len())).clamp(MIN_PIECE, CHUNK);
         let pieces = Pieces::new(device.span, element, piece);
-        let pairs: Vec<_> = self.idle().take(pieces.count()).collect();
+        let ready = self.idle().filter(|pair| pair.is_some()).count();
+        let threads = pieces.count().min(ready + MAX_NEW_THREADS);
+        let pairs: Vec<_> = self.idle().take(threads).collect();
         let helpers = if pairs.len() > 1 { self.helpers() } else { None };
         (!pairs.is_empty() && element <= CHUNK).then(|| Crew {
             lane,
