@@ -37,13 +37,13 @@ use mpi::traits::Communicator;
 use grid::Grid;
 
 fn main() -> ExitCode {
-    common::exit(ranks::run(run))
+    let grid = Grid::parse();
+    common::exit(ranks::run(|world| run(world, &grid)))
 }
 
-fn run(world: &SimpleCommunicator) -> Result<()> {
-    let grid = Grid::parse();
+fn run(world: &SimpleCommunicator, grid: &Grid) -> Result<()> {
     let stream = Device::for_local_rank()?.stream()?;
-    let (cells, time) = solve(&stream, world, &grid)?;
+    let (cells, time) = solve(&stream, world, grid)?;
     grid.check_and_report(world, stream.device(), &cells, time)
 }
 

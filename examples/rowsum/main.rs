@@ -14,21 +14,23 @@ mod shared;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::Parser;
 use hip_kernels::{fill_uniform, row_sums, row_sums_in_place};
 use hip_rt::{Device, Stream};
 
 use common::{median_time, warm_time};
+use shared::args::Args;
 use shared::job::Job;
 use shared::ledger::Ledger;
 use shared::outcome::{Outcome, Times};
 use shared::pieces;
 
 fn main() -> ExitCode {
-    common::exit(run())
+    common::exit(run(Args::parse()))
 }
 
-fn run() -> Result<()> {
-    let job = Job::from_args()?;
+fn run(args: Args) -> Result<()> {
+    let job = Job::new(args)?;
     let output = job.prepare_output()?;
 
     // A stream is a queue of work on one device.

@@ -16,20 +16,23 @@ mod shared;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::Parser;
 use hip_rt::Device;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::Communicator;
 
+use shared::args::Args;
 use shared::job::Job;
 use shared::pieces;
 
 fn main() -> ExitCode {
-    common::exit(ranks::run(run))
+    let args = Args::parse();
+    common::exit(ranks::run(|world| run(world, args)))
 }
 
-fn run(world: &SimpleCommunicator) -> Result<()> {
+fn run(world: &SimpleCommunicator, args: Args) -> Result<()> {
     let is_root = world.rank() == 0;
-    let mut job = Job::from_args()?;
+    let mut job = Job::new(args)?;
     job.args.progress &= is_root;
     let output = if is_root { job.prepare_output()? } else { None };
 

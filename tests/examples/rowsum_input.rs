@@ -175,6 +175,19 @@ fn pieces_of_any_shape_give_the_same_sums() {
 }
 
 #[test]
+fn a_file_needs_no_room_for_all_of_it_on_the_device() {
+    let (matrix, expected) = npy::whole_numbers(100, 1000);
+    let files = Files::with_input(&npy::matrix("<f4", false, &matrix));
+    // On cpu, this makes the device half the size of the file.
+    json(
+        example("rowsum")
+            .args(files.args())
+            .env("HIP_CPU_MEMORY", "200K"),
+    );
+    assert_eq!(npy::sums::<f32>("<f4", &files.output), expected);
+}
+
+#[test]
 fn a_tall_matrix_is_summed_in_bands() {
     let rows = (1 << 20) + 3;
     let data: Vec<u8> = (0..2 * rows).map(|index| (index % 251) as u8).collect();

@@ -3,7 +3,6 @@
 use std::io::Seek;
 
 use anyhow::{Result, bail, ensure};
-use clap::Parser;
 use hip_rt::{Cause, Device};
 
 use super::args::Args;
@@ -23,9 +22,8 @@ pub struct Job {
 }
 
 impl Job {
-    /// Reads the command line and the input's header. It touches no device and allocates little.
-    pub fn from_args() -> Result<Self> {
-        let args = Args::parse();
+    /// Checks the arguments and the input's header. It touches no device and allocates little.
+    pub fn new(args: Args) -> Result<Self> {
         let input = args.input.as_deref().map(Input::open).transpose()?;
         let (shape, dtype) = match &input {
             Some(input) => (input.shape, input.dtype),

@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each of the two examples uses a part")]
 
-mod args;
+pub mod args;
 mod element;
 pub mod job;
 pub mod ledger;
