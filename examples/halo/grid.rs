@@ -87,12 +87,7 @@ impl Grid {
                 }
             }
         }
-        self.report(
-            world.size(),
-            &device.properties().name,
-            time,
-            mismatch.is_none(),
-        )?;
+        self.report(world.size(), &device.properties().name, time, mismatch.is_none())?;
         mismatch.map_or(Ok(()), |mismatch| bail!(mismatch))
     }
 
@@ -114,9 +109,7 @@ impl Grid {
     }
 
     fn report(&self, ranks: i32, device: &str, time: Duration, verified: bool) -> Result<()> {
-        let Self {
-            rows, cols, steps, ..
-        } = *self;
+        let Self { rows, cols, steps, .. } = *self;
         let step_us = time.as_secs_f64() * 1e6 / f64::from(steps);
         if self.json {
             return common::print(json!({

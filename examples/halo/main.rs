@@ -102,12 +102,10 @@ fn step(
         // The interior needs no halo. Its kernel is queued first, and runs during the exchange.
         |_| relax(&own, &mut next_own),
         |_| {
-            sides
-                .into_iter()
-                .try_for_each(|(link, edge, halo)| match link {
-                    Some(link) => link.exchange(&edge, halo),
-                    None => Ok(()),
-                })
+            sides.into_iter().try_for_each(|(link, edge, halo)| match link {
+                Some(link) => link.exchange(&edge, halo),
+                None => Ok(()),
+            })
         },
     )?;
 
@@ -139,11 +137,7 @@ struct Link<'a> {
 
 impl<'a> Link<'a> {
     fn new(stream: &Stream, neighbour: Process<'a>, rows: usize) -> hip_rt::Result<Self> {
-        Ok(Self {
-            neighbour,
-            outgoing: stream.pinned(rows)?,
-            incoming: stream.pinned(rows)?,
-        })
+        Ok(Self { neighbour, outgoing: stream.pinned(rows)?, incoming: stream.pinned(rows)? })
     }
 
     /// Sends the column `edge`, and receives the column `halo`.
@@ -152,20 +146,11 @@ impl<'a> Link<'a> {
         edge: &DeviceMatrix<f32>,
         halo: &mut DeviceMatrix<f32>,
     ) -> hip_rt::Result<()> {
-        let Self {
-            neighbour,
-            outgoing,
-            incoming,
-        } = self;
+        let Self { neighbour, outgoing, incoming } = self;
         // A strided copy packs the column. `read` and `write` wait for their own buffer's
         // copies, and not for the interior.
         outgoing.matrix_mut(edge.rows(), 1)?.copy_from(edge)?;
-        send_receive_into(
-            &outgoing.read()?[..],
-            neighbour,
-            &mut incoming.write()?[..],
-            neighbour,
-        );
+        send_receive_into(&outgoing.read()?[..], neighbour, &mut incoming.write()?[..], neighbour);
         let received = incoming.matrix(edge.rows(), 1)?;
         halo.copy_from(&received)
     }

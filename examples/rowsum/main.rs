@@ -48,11 +48,7 @@ fn sum_random_matrix(stream: &Stream, job: &Job) -> Result<Outcome> {
     let (rows, cols) = (job.shape.rows, job.shape.cols);
 
     // A buffer is device memory. It belongs to its stream, and is freed when it is dropped.
-    let zeros = |len| {
-        stream
-            .zeros::<f32>(len)
-            .map_err(|error| job.too_big(stream.device(), error))
-    };
+    let zeros = |len| stream.zeros::<f32>(len).map_err(|error| job.too_big(stream.device(), error));
     let mut elements = zeros(rows * cols)?;
     let mut sums = zeros(rows)?;
     let mut sums_again = zeros(rows)?;
@@ -75,10 +71,5 @@ fn sum_random_matrix(stream: &Stream, job: &Job) -> Result<Outcome> {
     ledger.check_write_back(0, &a, &sums_again, &sums)?;
     let in_place = warm_time(stream, first, || row_sums_in_place(&mut a, &mut sums_again))?;
 
-    Ok(ledger.close(Times {
-        fill: Some(fill),
-        sum,
-        in_place: Some(in_place),
-        ..Times::default()
-    }))
+    Ok(ledger.close(Times { fill: Some(fill), sum, in_place: Some(in_place), ..Times::default() }))
 }

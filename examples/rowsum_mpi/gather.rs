@@ -14,12 +14,7 @@ pub fn send(root: &impl Destination, outcome: Outcome) -> Result<()> {
     if let Some(mut sums) = outcome.sums {
         sums.rewind()?;
         let mut message = Vec::new();
-        while sums
-            .by_ref()
-            .take(MESSAGE_BYTES)
-            .read_to_end(&mut message)?
-            > 0
-        {
+        while sums.by_ref().take(MESSAGE_BYTES).read_to_end(&mut message)? > 0 {
             root.send(&message[..]);
             message.clear();
         }

@@ -81,11 +81,7 @@ fn tuned(stream: &Stream, len: i32) -> Result<()> {
 fn show(sums: &[i32], count: i32, terms: impl Fn(i32) -> (i32, i32)) -> Result<()> {
     for (i, &sum) in (0..).zip(sums) {
         let (a, b) = terms(i);
-        ensure!(
-            sum == a + b,
-            "element {i} is {sum}, but {a} + {b} = {}",
-            a + b
-        );
+        ensure!(sum == a + b, "element {i} is {sum}, but {a} + {b} = {}", a + b);
         if i < count {
             common::print(format_args!("{a} + {b} = {sum}"))?;
         }

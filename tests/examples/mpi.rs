@@ -17,9 +17,7 @@ fn launcher() -> Command {
 
 fn mpirun(ranks: usize, name: &str) -> Command {
     let mut command = launcher();
-    command
-        .args(["-n", &ranks.to_string()])
-        .arg(example(name).get_program());
+    command.args(["-n", &ranks.to_string()]).arg(example(name).get_program());
     command
 }
 
@@ -35,19 +33,11 @@ fn any_number_of_ranks_sums_the_matrix_of_rowsum() {
     let (_, expected) = run(example("rowsum"));
     for ranks in [1, 2, 5] {
         let (report, sums) = run(mpirun(ranks, "rowsum_mpi"));
-        assert_eq!(
-            (&report["ranks"], &report["verified"]),
-            (&ranks.into(), &true.into())
-        );
+        assert_eq!((&report["ranks"], &report["verified"]), (&ranks.into(), &true.into()));
         assert_eq!(report["first_sums"], Value::from(&sums[..]));
         assert_eq!(report["first_elements"], report["first_sums"]);
         assert_eq!(sums.len(), 3);
-        assert!(
-            sums.iter()
-                .zip(&expected)
-                .all(|(a, b)| (a - b).abs() <= 2e-6 * b),
-            "{sums:?}"
-        );
+        assert!(sums.iter().zip(&expected).all(|(a, b)| (a - b).abs() <= 2e-6 * b), "{sums:?}");
     }
 }
 
@@ -56,11 +46,7 @@ fn ranks_read_their_rows_in_pieces() {
     let (matrix, expected) = npy::whole_numbers(11, 300);
     for fortran in [false, true] {
         let files = Files::with_input(&npy::matrix(">f4", fortran, &matrix));
-        let report = json(
-            mpirun(3, "rowsum_mpi")
-                .args(files.args())
-                .args(["--memory", "1000"]),
-        );
+        let report = json(mpirun(3, "rowsum_mpi").args(files.args()).args(["--memory", "1000"]));
         assert!(report["pieces"].as_u64().unwrap() > 20);
         assert_eq!(npy::sums::<f32>("<f4", &files.output), expected);
     }
@@ -71,11 +57,7 @@ fn sums_that_need_several_messages_arrive_in_order() {
     let data: Vec<u8> = (0..1_200_001).map(|index| (index % 251) as u8).collect();
     let files = Files::with_input(&npy::file(1, "'|u1'", false, "(1200001, 1)", &data));
     json(mpirun(2, "rowsum_mpi").args(files.args()));
-    assert!(
-        npy::sums::<u64>("<u8", &files.output)
-            .into_iter()
-            .eq(data.into_iter().map(u64::from))
-    );
+    assert!(npy::sums::<u64>("<u8", &files.output).into_iter().eq(data.into_iter().map(u64::from)));
 }
 
 #[test]
@@ -87,44 +69,21 @@ fn one_failing_rank_ends_the_job_with_its_message() {
         // A colon gives the next rank its own command line.
         let mut command = launcher();
         for rank in 0..3 {
-            let input = if rank == bad_rank {
-                "missing.npy".as_ref()
-            } else {
-                files.input.as_path()
-            };
-            command
-                .args((rank > 0).then_some(":"))
-                .args(["-n", "1"])
-                .arg(program.get_program());
-            command
-                .arg("--input")
-                .arg(input)
-                .arg("--output")
-                .arg(&files.output);
+            let input =
+                if rank == bad_rank { "missing.npy".as_ref() } else { files.input.as_path() };
+            command.args((rank > 0).then_some(":")).args(["-n", "1"]).arg(program.get_program());
+            command.arg("--input").arg(input).arg("--output").arg(&files.output);
         }
-        fails(
-            &mut command,
-            &format!("rank {bad_rank}: cannot read missing.npy"),
-        );
+        fails(&mut command, &format!("rank {bad_rank}: cannot read missing.npy"));
     }
-    fails(
-        mpirun(3, "rowsum_mpi")
-            .args(files.args())
-            .args(["--spoil", "3"]),
-        "row 3",
-    );
-    assert_eq!(
-        (fs::read(&files.output).unwrap(), files.count()),
-        (b"old".into(), 2)
-    );
+    fails(mpirun(3, "rowsum_mpi").args(files.args()).args(["--spoil", "3"]), "row 3");
+    assert_eq!((fs::read(&files.output).unwrap(), files.count()), (b"old".into(), 2));
 }
 
 #[test]
 fn lone_ranks_are_refused() {
     let mut lone = example("rowsum_mpi");
-    lone.env_remove("OMPI_COMM_WORLD_SIZE")
-        .env_remove("PMI_SIZE")
-        .env("SLURM_STEP_NUM_TASKS", "4");
+    lone.env_remove("OMPI_COMM_WORLD_SIZE").env_remove("PMI_SIZE").env("SLURM_STEP_NUM_TASKS", "4");
     fails(lone.args(["--rows", "1"]), "started 4 ranks");
 }
 
@@ -134,25 +93,14 @@ fn halo_matches_one_rank_at_every_strip_width() {
     for (ranks, cols) in [(1, "7"), (3, "7"), (4, "3")] {
         let report =
             json(mpirun(ranks, "halo").args(["--rows", "70", "--cols", cols, "--steps", "9"]));
-        assert_eq!(
-            (&report["ranks"], &report["verified"]),
-            (&ranks.into(), &true.into())
-        );
+        assert_eq!((&report["ranks"], &report["verified"]), (&ranks.into(), &true.into()));
     }
 }
 
 #[test]
 fn halo_fails_its_check_without_the_exchange() {
     fails(
-        mpirun(2, "halo").args([
-            "--rows",
-            "9",
-            "--cols",
-            "9",
-            "--steps",
-            "2",
-            "--no-exchange",
-        ]),
+        mpirun(2, "halo").args(["--rows", "9", "--cols", "9", "--steps", "2", "--no-exchange"]),
         "one rank gives",
     );
 }

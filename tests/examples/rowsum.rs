@@ -18,10 +18,7 @@ fn rowsum(rows: usize, cols: usize) -> Command {
 fn reports_sums_times_and_the_write_back() {
     let files = Files::with_input(b"");
     let report = json(rowsum(37, 1001).arg("--output").arg(&files.output));
-    assert_eq!(
-        (&report["rows"], &report["cols"]),
-        (&37.into(), &1001.into())
-    );
+    assert_eq!((&report["rows"], &report["cols"]), (&37.into(), &1001.into()));
     assert_eq!(report["platform"], hip_rt::PLATFORM);
     assert_eq!(report["verified"], true);
     assert!(report["device"].is_string());
@@ -31,10 +28,7 @@ fn reports_sums_times_and_the_write_back() {
     let sums = npy::sums::<f32>("<f4", &files.output);
     assert_eq!(sums.len(), 37);
     // Five standard deviations either side of the mean of 1,001 uniform numbers.
-    assert!(
-        sums.iter().all(|sum| (454.0..547.0).contains(sum)),
-        "{sums:?}"
-    );
+    assert!(sums.iter().all(|sum| (454.0..547.0).contains(sum)), "{sums:?}");
     assert_eq!(report["first_sums"], Value::from(&sums[..5]));
     assert_eq!(report["first_elements"], report["first_sums"]);
 
@@ -74,9 +68,7 @@ fn a_wrong_sum_fails_the_run_and_saves_nothing() {
     let files = Files::with_input(b"");
     fs::write(&files.output, "old").unwrap();
     let mut command = rowsum(20, 30);
-    command
-        .args(["--json", "--spoil", "19", "--output"])
-        .arg(&files.output);
+    command.args(["--json", "--spoil", "19", "--output"]).arg(&files.output);
     let report: Value = serde_json::from_str(&fails(&mut command, "row 19")).unwrap();
     assert_eq!(report["verified"], false);
     assert_eq!(fs::read(&files.output).unwrap(), b"old");
@@ -92,25 +84,16 @@ fn a_matrix_too_big_for_the_device_is_refused() {
 #[test]
 fn bad_arguments_are_named() {
     fails(example("rowsum").args(["--rows", "-3"]), "--rows");
-    fails(
-        rowsum(2, 2).args(["--input", "a.npy"]),
-        "cannot be used with",
-    );
+    fails(rowsum(2, 2).args(["--input", "a.npy"]), "cannot be used with");
     fails(rowsum(2, 2).args(["--spoil", "2"]), "--spoil");
     fails(rowsum(2, 2).args(["--memory", "0"]), "--memory");
 }
 
 #[test]
 fn progress_lines_go_to_standard_error() {
-    let output = rowsum(20, 30)
-        .args(["--progress", "--memory", "1200"])
-        .output()
-        .unwrap();
+    let output = rowsum(20, 30).args(["--progress", "--memory", "1200"]).output().unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        stderr.contains("50%") && stderr.contains("100%"),
-        "{stderr}"
-    );
+    assert!(stderr.contains("50%") && stderr.contains("100%"), "{stderr}");
 }
 
 #[test]

@@ -16,10 +16,7 @@ fn files() -> Files {
 
 fn rowsum(files: &Files, output: impl AsRef<Path>) -> Command {
     let mut command = example("rowsum");
-    command
-        .current_dir(&files.folder)
-        .arg("--input")
-        .arg(&files.input);
+    command.current_dir(&files.folder).arg("--input").arg(&files.input);
     command.arg("--output").arg(output.as_ref());
     command
 }
@@ -84,16 +81,8 @@ fn a_failed_write_leaves_the_old_file() {
     // With the signal ignored, a write past the limit fails as on a full disk.
     let mut limited = Command::new("sh");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh"]);
-    fails(
-        limited
-            .arg(example("rowsum").get_program())
-            .args(files.args()),
-        "cannot write",
-    );
-    assert_eq!(
-        (fs::read(&files.output).unwrap(), files.count()),
-        (b"old".into(), 2)
-    );
+    fails(limited.arg(example("rowsum").get_program()).args(files.args()), "cannot write");
+    assert_eq!((fs::read(&files.output).unwrap(), files.count()), (b"old".into(), 2));
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn the_reference_is_better_than_a_plain_loop() {
 }
 
 #[test]
-fn nan_and_infinity_pass_only_where_they_can_arise() {
+fn nan_and_infinity_pass_only_where_the_exact_sum_is_one() {
     let (nan, inf, max) = (f64::NAN, f64::INFINITY, f64::MAX);
     let candidates = [0.0, max, inf, -inf, nan];
     let cases: [(&[f64], _); 8] = [
@@ -40,18 +40,11 @@ fn nan_and_infinity_pass_only_where_they_can_arise() {
         (&[1.0, inf], [false, false, true, false, false]),
         (&[inf, -inf], [false, false, false, false, true]),
         (&[max, max], [false, false, true, false, false]),
-        (
-            &[max, max, -max / 2.0, -max / 2.0],
-            [false, true, true, true, true],
-        ),
-        (&[max, max, -max, -max], [true, false, true, true, true]),
-        (&[max, max, -inf], [false, false, false, true, true]),
+        (&[max, max, -max / 2.0, -max / 2.0], [false, true, true, false, false]),
+        (&[max, max, -max, -max], [true, false, false, false, false]),
+        (&[max, max, -inf], [false, false, false, true, false]),
     ];
     for (terms, expected) in cases {
-        assert_eq!(
-            candidates.map(|sum| accepts(terms, sum)),
-            expected,
-            "{terms:?}"
-        );
+        assert_eq!(candidates.map(|sum| accepts(terms, sum)), expected, "{terms:?}");
     }
 }

@@ -8,26 +8,15 @@ use serde_json::Value;
 pub fn example(name: &str) -> Command {
     let test = std::env::current_exe().unwrap();
     let path = test.ancestors().nth(2).unwrap().join("examples").join(name);
-    assert!(
-        path.exists(),
-        "{path:?} is missing: run `cargo build --examples`"
-    );
+    assert!(path.exists(), "{path:?} is missing: run `cargo build --examples`");
     Command::new(path)
 }
 
 /// Runs a command that must succeed, and returns its standard output.
 #[track_caller]
 pub fn succeeds(command: &mut Command) -> String {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
-    assert!(
-        status.success(),
-        "{command:?}: {status}\n{}",
-        String::from_utf8_lossy(&stderr)
-    );
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{command:?}: {status}\n{}", String::from_utf8_lossy(&stderr));
     String::from_utf8(stdout).unwrap()
 }
 
@@ -40,21 +29,11 @@ pub fn json(command: &mut Command) -> Value {
 /// Runs a command that must exit with an error that holds `cause`, and returns its standard output.
 #[track_caller]
 pub fn fails(command: &mut Command, cause: &str) -> String {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
+    let Output { status, stdout, stderr } = command.output().unwrap();
     let stderr = String::from_utf8_lossy(&stderr);
     // 2 is the code for a bad argument. A panic gives 101, and a signal none.
-    assert!(
-        matches!(status.code(), Some(1 | 2)),
-        "{command:?}: {status}\n{stderr}"
-    );
-    assert!(
-        stderr.contains(cause),
-        "{command:?}: no {cause:?} in\n{stderr}"
-    );
+    assert!(matches!(status.code(), Some(1 | 2)), "{command:?}: {status}\n{stderr}");
+    assert!(stderr.contains(cause), "{command:?}: no {cause:?} in\n{stderr}");
     String::from_utf8(stdout).unwrap()
 }
 

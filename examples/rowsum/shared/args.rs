@@ -9,21 +9,11 @@ use clap::Parser;
 #[command(name = env!("CARGO_CRATE_NAME"), allow_negative_numbers = true)]
 pub struct Args {
     /// Rows of the random matrix
-    #[arg(
-        long,
-        value_name = "R",
-        default_value_t = 10_000,
-        conflicts_with = "input"
-    )]
+    #[arg(long, value_name = "R", default_value_t = 10_000, conflicts_with = "input")]
     pub rows: usize,
 
     /// Columns of the random matrix
-    #[arg(
-        long,
-        value_name = "C",
-        default_value_t = 10_000,
-        conflicts_with = "input"
-    )]
+    #[arg(long, value_name = "C", default_value_t = 10_000, conflicts_with = "input")]
     pub cols: usize,
 
     /// Seed of the random matrix

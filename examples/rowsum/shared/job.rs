@@ -27,38 +27,19 @@ impl Job {
         let input = args.input.as_deref().map(Input::open).transpose()?;
         let (shape, dtype) = match &input {
             Some(input) => (input.shape, input.dtype),
-            None => (
-                Shape {
-                    rows: args.rows,
-                    cols: args.cols,
-                    fortran: false,
-                },
-                Dtype::parse("<f4")?,
-            ),
+            None => {
+                (Shape { rows: args.rows, cols: args.cols, fortran: false }, Dtype::parse("<f4")?)
+            }
         };
         let Shape { rows, cols, .. } = shape;
         ensure!(
             rows == 0
-                || rows
-                    .checked_mul(cols)
-                    .and_then(|len| len.checked_mul(dtype.size))
-                    .is_some(),
+                || rows.checked_mul(cols).and_then(|len| len.checked_mul(dtype.size)).is_some(),
             "a {rows} x {cols} matrix is too big for any memory: its size overflows 64 bits"
         );
-        ensure!(
-            args.spoil.is_none_or(|row| row < rows),
-            "--spoil needs a row below {rows}"
-        );
-        ensure!(
-            args.memory.is_none_or(|bytes| bytes >= 16),
-            "--memory needs 16 bytes or more"
-        );
-        Ok(Self {
-            args,
-            input,
-            shape,
-            dtype,
-        })
+        ensure!(args.spoil.is_none_or(|row| row < rows), "--spoil needs a row below {rows}");
+        ensure!(args.memory.is_none_or(|bytes| bytes >= 16), "--memory needs 16 bytes or more");
+        Ok(Self { args, input, shape, dtype })
     }
 
     pub fn prepare_output(&self) -> Result<Option<Output>> {
@@ -84,25 +65,15 @@ impl Job {
 
     /// Prints the report, fails if a sum was wrong, and only then writes the output.
     pub fn finish(&self, mut outcome: Outcome, output: Option<Output>) -> Result<()> {
-        let report = Report {
-            job: self,
-            outcome: &outcome,
-        };
-        let text = if self.args.json {
-            report.json()
-        } else {
-            report.to_string()
-        };
+        let report = Report { job: self, outcome: &outcome };
+        let text = if self.args.json { report.json() } else { report.to_string() };
         if output.as_ref().is_some_and(Output::is_stdout) {
             common::complain(text);
         } else {
             common::print(text)?;
         }
         if let Some(first) = outcome.first_mismatch {
-            bail!(
-                "{} of the results failed the check, first {first}",
-                outcome.mismatches
-            );
+            bail!("{} of the results failed the check, first {first}", outcome.mismatches);
         }
         if let (Some(output), Some(sums)) = (output, &mut outcome.sums) {
             sums.rewind()?;

@@ -24,12 +24,8 @@ pub struct Ledger<'a, T: Element> {
     outcome: Outcome,
     progress: Progress,
     plain_loop: Duration,
-    /// The device's sums for the current band.
-    sums: Vec<T::Sum>,
-    /// The same so far, while rows come in several pieces.
-    partial: Vec<Total<T>>,
-    /// The host's sums for the current band.
-    reference: Vec<Total<T>>,
+    /// The device's and the host's total so far of each row that comes in several pieces.
+    unfinished: Vec<(Total<T>, Total<T>)>,
 }
 
 impl<'a, T: Element> Ledger<'a, T> {
@@ -40,9 +36,7 @@ impl<'a, T: Element> Ledger<'a, T> {
             outcome: Outcome::new(device.properties().name.clone(), job.args.output.is_some()),
             progress: Progress::new(rows * job.shape.cols, job.args.progress),
             plain_loop: Duration::ZERO,
-            sums: Vec::new(),
-            partial: Vec::new(),
-            reference: Vec::new(),
+            unfinished: Vec::new(),
         }
     }
 
@@ -53,44 +47,58 @@ impl<'a, T: Element> Ledger<'a, T> {
         sums: &DeviceSlice<T::Sum>,
     ) -> Result<()> {
         for band in self.job.shape.pieces(0..sums.len(), usize::MAX) {
-            self.add_sums(&band, sums.slice(band.rows.clone())?.to_vec()?);
-            self.check_piece(&band, |index, host| {
+            self.check_piece(&band, sums.slice(band.rows.clone())?.to_vec()?, |index, host| {
                 let start = band.position(index);
-                Ok(elements
-                    .slice(start..start + host.len())?
-                    .copy_to_host(host)?)
+                Ok(elements.slice(start..start + host.len())?.copy_to_host(host)?)
             })?;
         }
         self.outcome.pieces = 1;
         Ok(())
     }
 
-    /// Takes the device's sums of a piece.
-    pub fn add_sums(&mut self, piece: &Piece, sums: Vec<T::Sum>) {
-        self.outcome.pieces += 1;
-        self.sums = sums;
-        if piece.has_whole_rows() {
-            return;
-        }
-        if piece.starts_rows() {
-            self.partial = vec![Total::<T>::default(); piece.rows.len()];
-        }
-        for (sum, partial) in self.sums.iter_mut().zip(&mut self.partial) {
-            sum.add_to(partial);
-            *sum = Sum::nearest(partial);
-        }
-    }
-
-    /// Sums the piece's elements on the host, and compares once its rows are complete.
+    /// Takes the device's `sums` of a piece, and checks them once their rows are complete.
     pub fn check_piece(
         &mut self,
         piece: &Piece,
+        sums: Vec<T::Sum>,
         fetch: impl Fn(usize, &mut [T]) -> Result<()>,
     ) -> Result<()> {
-        if piece.starts_rows() {
-            self.reference = vec![Total::<T>::default(); piece.rows.len()];
+        self.outcome.pieces += 1;
+        let reference = self.sum_on_host(piece, fetch)?;
+        if piece.has_whole_rows() {
+            return self.close_rows(piece.rows.start, sums, reference);
         }
+        self.unfinished.resize(sums.len(), Default::default());
+        for ((device, host), (sum, part)) in
+            self.unfinished.iter_mut().zip(sums.iter().zip(&reference))
+        {
+            // A part can rightly overflow where its row does not. The host's total then stands in.
+            if sum.is_infinite() && sum.agrees_with(part) {
+                T::Sum::merge(part, device);
+            } else {
+                sum.add_to(device);
+            }
+            T::Sum::merge(part, host);
+        }
+        if !piece.ends_rows() {
+            return Ok(());
+        }
+        let (sums, reference) = self
+            .unfinished
+            .drain(..)
+            .map(|(device, host)| (T::Sum::nearest(&device), host))
+            .unzip();
+        self.close_rows(piece.rows.start, sums, reference)
+    }
+
+    /// Sums the piece twice: plainly, for the time, and accurately, for the result.
+    fn sum_on_host(
+        &mut self,
+        piece: &Piece,
+        fetch: impl Fn(usize, &mut [T]) -> Result<()>,
+    ) -> Result<Vec<Total<T>>> {
         let mut plain = vec![T::Sum::zeroed(); piece.rows.len()];
+        let mut totals = vec![Total::<T>::default(); piece.rows.len()];
         let mut chunk = vec![T::zeroed(); CHUNK.min(piece.len())];
         for index in (0..piece.len()).step_by(CHUNK) {
             let chunk = &mut chunk[..CHUNK.min(piece.len() - index)];
@@ -101,21 +109,20 @@ impl<'a, T: Element> Ledger<'a, T> {
             black_box(&mut plain);
             self.plain_loop += clock.elapsed();
 
-            piece.fold_rows(index, chunk, &mut self.reference, |total, x| {
-                T::Sum::from(x).add_to(total)
-            });
+            piece.fold_rows(index, chunk, &mut totals, |total, x| T::Sum::from(x).add_to(total));
             self.progress.advance(chunk.len());
         }
-        if piece.ends_rows() {
-            self.close_band(piece.rows.start)
-        } else {
-            Ok(())
-        }
+        Ok(totals)
     }
 
-    fn close_band(&mut self, first_row: usize) -> Result<()> {
+    fn close_rows(
+        &mut self,
+        first_row: usize,
+        mut sums: Vec<T::Sum>,
+        reference: Vec<Total<T>>,
+    ) -> Result<()> {
         let shown = self.job.dtype.sum;
-        for ((row, sum), reference) in (first_row..).zip(&mut self.sums).zip(&self.reference) {
+        for ((row, sum), reference) in (first_row..).zip(&mut sums).zip(&reference) {
             if self.job.args.spoil == Some(row) {
                 bytes_of_mut(sum)[size_of::<T::Sum>() - 1] ^= 0x40;
             }
@@ -127,11 +134,8 @@ impl<'a, T: Element> Ledger<'a, T> {
                 });
             }
         }
-        extend_shown(
-            &mut self.outcome.first_sums,
-            self.sums.iter().map(|&sum| shown.show(sum)),
-        );
-        self.outcome.keep(cast_slice(&self.sums))
+        extend_shown(&mut self.outcome.first_sums, sums.iter().map(|&sum| shown.show(sum)));
+        self.outcome.keep(cast_slice(&sums))
     }
 
     /// Checks that the first element of each row, and the vector written `with` it, hold the
@@ -144,19 +148,14 @@ impl<'a, T: Element> Ledger<'a, T> {
         checked: &DeviceSlice<T::Sum>,
     ) -> Result<()> {
         let shown = self.job.dtype.sum;
-        for top in (0..checked.len())
-            .step_by(MAX_ROWS)
-            .filter(|_| !a.is_empty())
-        {
+        for top in (0..checked.len()).step_by(MAX_ROWS).filter(|_| !a.is_empty()) {
             let band = top..checked.len().min(top + MAX_ROWS);
             let elements = match self.job.shape.fortran {
                 false => a.block(band.clone(), ..1)?.to_vec()?,
                 true => a.block(..1, band.clone())?.to_vec()?,
             };
-            let (with, checked) = (
-                with.slice(band.clone())?.to_vec()?,
-                checked.slice(band)?.to_vec()?,
-            );
+            let (with, checked) =
+                (with.slice(band.clone())?.to_vec()?, checked.slice(band)?.to_vec()?);
             for (row, ((element, with), sum)) in
                 (first_row + top..).zip(elements.iter().zip(with).zip(checked))
             {
@@ -168,21 +167,12 @@ impl<'a, T: Element> Ledger<'a, T> {
                     });
                 }
             }
-            extend_shown(
-                &mut self.outcome.first_elements,
-                elements.iter().map(|&x| shown.show(x)),
-            );
+            extend_shown(&mut self.outcome.first_elements, elements.iter().map(|&x| shown.show(x)));
         }
         Ok(())
     }
 
     pub fn close(self, times: Times) -> Outcome {
-        Outcome {
-            times: Times {
-                plain_loop: self.plain_loop,
-                ..times
-            },
-            ..self.outcome
-        }
+        Outcome { times: Times { plain_loop: self.plain_loop, ..times }, ..self.outcome }
     }
 }

@@ -42,11 +42,7 @@ pub struct Times {
 impl Outcome {
     pub fn new(device: String, keep_sums: bool) -> Self {
         let sums = keep_sums.then(|| SpooledTempFile::new(64 << 20));
-        Self {
-            devices: vec![device],
-            sums,
-            ..Self::default()
-        }
+        Self { devices: vec![device], sums, ..Self::default() }
     }
 
     /// Appends to the sums that are to be saved.
@@ -55,10 +51,7 @@ impl Outcome {
             return Ok(());
         };
         sums.write_all(bytes).with_context(|| {
-            format!(
-                "cannot keep the sums in {}: set TMPDIR",
-                std::env::temp_dir().display()
-            )
+            format!("cannot keep the sums in {}: set TMPDIR", std::env::temp_dir().display())
         })
     }
 

@@ -44,10 +44,7 @@ fn sum_from<T: Element>(
         // A power of two, so that the pieces and their sums rarely differ from run to run.
         None => DEFAULT_MEMORY.min((stream.device().memory()?.free / 4).next_power_of_two()),
     };
-    let mut pieces = job
-        .shape
-        .pieces(rows.clone(), memory / size_of::<T>())
-        .peekable();
+    let mut pieces = job.shape.pieces(rows.clone(), memory / size_of::<T>()).peekable();
     let mut ledger = Ledger::<T>::new(job, stream.device(), rows.len());
     let mut times = Times::default();
     let Some(mut piece) = pieces.next() else {
@@ -61,11 +58,7 @@ fn sum_from<T: Element>(
     source.load(&piece, &mut current)?;
 
     // A matrix in Fortran order is its transpose in C order, so its row sums are column sums.
-    let sum = if job.shape.fortran {
-        hip_kernels::column_sums
-    } else {
-        hip_kernels::row_sums
-    };
+    let sum = if job.shape.fortran { hip_kernels::column_sums } else { hip_kernels::row_sums };
     loop {
         let next = pieces.next();
         let (lines, length) = piece.lines();
@@ -85,14 +78,14 @@ fn sum_from<T: Element>(
                 source.load(next, &mut room)
             },
         )?;
-        ledger.add_sums(&piece, sums.to_vec()?);
+        let on_host = sums.to_vec()?;
 
         // That is all the work. The rest of the loop measures and checks it.
         if let Some(file) = &job.input {
             *times.open_to_sums.get_or_insert(file.time_to_open) += clock.elapsed();
         }
         times.sum += warm_time(stream, end.since(&start)?, || sum(&a, &mut sums))?;
-        ledger.check_piece(&piece, |index, host| {
+        ledger.check_piece(&piece, on_host, |index, host| {
             source.fetch(&piece, &elements, index, host)
         })?;
 

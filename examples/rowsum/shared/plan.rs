@@ -37,11 +37,7 @@ impl Piece {
 
     /// The distance between two lines in the matrix.
     pub fn stride(&self) -> usize {
-        if self.matrix.fortran {
-            self.matrix.rows
-        } else {
-            self.matrix.cols
-        }
+        if self.matrix.fortran { self.matrix.rows } else { self.matrix.cols }
     }
 
     /// Where the piece's element `index` lies in the matrix.
@@ -69,10 +65,7 @@ impl Piece {
             (run, elements) = elements.split_at(elements.len().min(length - at));
             index += run.len();
             if self.matrix.fortran {
-                totals[at..]
-                    .iter_mut()
-                    .zip(run)
-                    .for_each(|(total, &x)| add(total, x));
+                totals[at..].iter_mut().zip(run).for_each(|(total, &x)| add(total, x));
             } else {
                 // A copy can stay in registers.
                 let mut total = totals[line];
@@ -84,16 +77,12 @@ impl Piece {
         }
     }
 
-    pub fn starts_rows(&self) -> bool {
-        self.cols.start == 0
-    }
-
     pub fn ends_rows(&self) -> bool {
         self.cols.end == self.matrix.cols
     }
 
     pub fn has_whole_rows(&self) -> bool {
-        self.starts_rows() && self.ends_rows()
+        self.cols.start == 0 && self.ends_rows()
     }
 }
 
@@ -103,11 +92,7 @@ impl Shape {
     pub fn pieces(self, rows: Range<usize>, room: usize) -> impl Iterator<Item = Piece> {
         let fits_whole = rows.len() <= MAX_ROWS && rows.len() * self.cols <= room;
         let limit = if fits_whole { room } else { room / 2 };
-        let height = if self.fortran {
-            limit
-        } else {
-            limit / self.cols.max(1)
-        };
+        let height = if self.fortran { limit } else { limit / self.cols.max(1) };
         let height = height.min(rows.len()).clamp(1, MAX_ROWS);
         let width = (limit / height).max(1);
         rows.clone().step_by(height).flat_map(move |top| {

@@ -13,17 +13,9 @@ pub struct Progress {
 impl Progress {
     pub fn new(elements: usize, as_lines: bool) -> Self {
         let elements = elements as u64;
-        let bar = if as_lines {
-            ProgressBar::hidden()
-        } else {
-            common::progress(LABEL, elements)
-        };
+        let bar = if as_lines { ProgressBar::hidden() } else { common::progress(LABEL, elements) };
         bar.tick();
-        Self {
-            bar,
-            elements,
-            as_lines,
-        }
+        Self { bar, elements, as_lines }
     }
 
     pub fn advance(&self, elements: usize) {

@@ -44,9 +44,7 @@ impl Report<'_> {
     fn number(&self, value: &Value) -> String {
         match (value.as_f64(), self.job.dtype.sum) {
             (Some(float), SumType::F32) => format!("{:?}", float as f32),
-            _ => value
-                .as_str()
-                .map_or_else(|| value.to_string(), String::from),
+            _ => value.as_str().map_or_else(|| value.to_string(), String::from),
         }
     }
 }
@@ -54,11 +52,7 @@ impl Report<'_> {
 impl Display for Report<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self { job, outcome } = self;
-        let Shape {
-            rows,
-            cols,
-            fortran,
-        } = job.shape;
+        let Shape { rows, cols, fortran } = job.shape;
         let bytes = rows * cols * job.dtype.size;
 
         writeln!(f, "platform  {}", hip_rt::PLATFORM)?;
@@ -70,12 +64,7 @@ impl Display for Report<'_> {
                 outcome.devices.len()
             )?;
         }
-        write!(
-            f,
-            "\nmatrix    {rows} x {cols} {}, {:.1} MB",
-            job.dtype.name,
-            bytes as f64 / 1e6
-        )?;
+        write!(f, "\nmatrix    {rows} x {cols} {}, {:.1} MB", job.dtype.name, bytes as f64 / 1e6)?;
         if fortran {
             write!(f, ", in Fortran order")?;
         }
@@ -85,11 +74,7 @@ impl Display for Report<'_> {
         writeln!(f, "\n")?;
 
         let times = &outcome.times;
-        let build = if cfg!(debug_assertions) {
-            "  (not optimised: use --release)"
-        } else {
-            ""
-        };
+        let build = if cfg!(debug_assertions) { "  (not optimised: use --release)" } else { "" };
         for (work, time, note) in [
             ("fill", times.fill, ""),
             ("sum into a vector", Some(times.sum), ""),
@@ -99,11 +84,7 @@ impl Display for Report<'_> {
         ] {
             if let Some(time) = time {
                 let rate = gigabytes_per_second(bytes, time);
-                writeln!(
-                    f,
-                    "{work:<30} {:>12.1} µs {rate:>9.1} GB/s{note}",
-                    micros(time)
-                )?;
+                writeln!(f, "{work:<30} {:>12.1} µs {rate:>9.1} GB/s{note}", micros(time))?;
             }
         }
 
@@ -114,10 +95,7 @@ impl Display for Report<'_> {
             writeln!(f, "{row:>3} {:>24} {element:>24}", self.number(sum))?;
         }
         match outcome.mismatches {
-            0 => write!(
-                f,
-                "\nverified: all {rows} sums agree with the host's reference"
-            ),
+            0 => write!(f, "\nverified: all {rows} sums agree with the host's reference"),
             _ => write!(f, "\nNOT verified"),
         }
     }

@@ -26,8 +26,7 @@ impl<T: Pod> Source<T> for Input {
     fn load(&self, piece: &Piece, device: &mut DeviceSlice<T>) -> hip_rt::Result<()> {
         // Several threads read from the file straight into the pinned chunks that go on the bus.
         device.upload_with(|index, chunk| {
-            self.read(piece, index, chunk)
-                .map_err(|error| io::Error::other(format!("{error:#}")))
+            self.read(piece, index, chunk).map_err(|error| io::Error::other(format!("{error:#}")))
         })
     }
 
@@ -53,8 +52,6 @@ impl Source<f32> for Random {
         index: usize,
         host: &mut [f32],
     ) -> Result<()> {
-        Ok(device
-            .slice(index..index + host.len())?
-            .copy_to_host(host)?)
+        Ok(device.slice(index..index + host.len())?.copy_to_host(host)?)
     }
 }

@@ -8,6 +8,8 @@ pub trait Sum: Pod {
     type Total: Copy + Default;
 
     fn add_to(self, total: &mut Self::Total);
+    fn merge(part: &Self::Total, total: &mut Self::Total);
+    fn is_infinite(self) -> bool;
     fn nearest(total: &Self::Total) -> Self;
     fn agrees_with(self, total: &Self::Total) -> bool;
     /// One step of the plain loop.
@@ -20,6 +22,14 @@ impl Sum for i64 {
 
     fn add_to(self, total: &mut i64) {
         *total = total.wrapping_add(self);
+    }
+
+    fn merge(part: &i64, total: &mut i64) {
+        part.add_to(total);
+    }
+
+    fn is_infinite(self) -> bool {
+        false
     }
 
     fn nearest(total: &i64) -> i64 {
@@ -42,6 +52,14 @@ macro_rules! float_sum {
 
             fn add_to(self, total: &mut FloatTotal) {
                 total.add(self as f64);
+            }
+
+            fn merge(part: &FloatTotal, total: &mut FloatTotal) {
+                total.merge(part);
+            }
+
+            fn is_infinite(self) -> bool {
+                <$float>::is_infinite(self)
             }
 
             fn nearest(total: &FloatTotal) -> Self {
@@ -77,13 +95,7 @@ pub struct FloatTotal {
 
 impl Default for FloatTotal {
     fn default() -> Self {
-        Self {
-            sum: 0.0,
-            error: 0.0,
-            magnitude: 0.0,
-            scale: 1.0,
-            special: 0.0,
-        }
+        Self { sum: 0.0, error: 0.0, magnitude: 0.0, scale: 1.0, special: 0.0 }
     }
 }
 
@@ -100,48 +112,48 @@ impl FloatTotal {
                 self.special += term;
                 return;
             }
-            if self.scale == 1.0 {
-                for part in [
-                    &mut self.sum,
-                    &mut self.error,
-                    &mut self.magnitude,
-                    &mut self.scale,
-                ] {
-                    *part *= Self::SHRINK;
-                }
-            }
+            self.rescale(Self::SHRINK);
         }
-        // Knuth's two-sum recovers exactly what the addition rounds away.
         let term = term * self.scale;
+        self.add_scaled(term, term.abs());
+    }
+
+    fn merge(&mut self, part: &Self) {
+        let mut part = *part;
+        self.rescale(self.scale.min(part.scale));
+        part.rescale(self.scale);
+        self.add_scaled(part.sum, part.magnitude);
+        self.error += part.error;
+        self.special += part.special;
+    }
+
+    fn add_scaled(&mut self, term: f64, magnitude: f64) {
+        // Knuth's two-sum recovers exactly what the addition rounds away.
         let sum = self.sum + term;
         let added = sum - self.sum;
         self.error += (self.sum - (sum - added)) + (term - added);
         self.sum = sum;
-        self.magnitude += term.abs();
+        self.magnitude += magnitude;
     }
 
-    fn value(&self) -> f64 {
-        if self.special == 0.0 {
-            (self.sum + self.error) / self.scale
-        } else {
-            self.special
+    fn rescale(&mut self, scale: f64) {
+        let factor = scale / self.scale;
+        for part in [&mut self.sum, &mut self.error, &mut self.magnitude, &mut self.scale] {
+            *part *= factor;
         }
     }
 
-    /// Whether some order of additions can give `got`, in a type that overflows beyond `max`.
+    fn value(&self) -> f64 {
+        if self.special == 0.0 { (self.sum + self.error) / self.scale } else { self.special }
+    }
+
+    /// Whether `got` is as good as hip-kernels promises, in a type whose largest number is `max`.
     fn admits(&self, got: f64, tolerance: f64, max: f64) -> bool {
         let slack = tolerance * self.magnitude;
-        // An infinity comes from the input, or from the terms of one sign together.
-        let reaches = |sign: f64| {
-            let one_sign = (self.magnitude + sign * self.sum) / 2.0;
-            self.special == sign * f64::INFINITY || one_sign + slack >= max * self.scale
-        };
-        if got.is_nan() {
-            self.special.is_nan() || (reaches(1.0) && reaches(-1.0))
-        } else if self.special != 0.0 {
-            got == self.special
+        if self.special != 0.0 {
+            got == self.special || (got.is_nan() && self.special.is_nan())
         } else if got.is_infinite() {
-            reaches(got.signum())
+            got.signum() * self.sum + slack >= max * self.scale
         } else {
             (got * self.scale - self.sum - self.error).abs() <= slack
         }

@@ -93,14 +93,7 @@ impl Dtype {
             }
             _ => bail!("its dtype {descr:?} holds {}; {SUPPORTED}", contents(code)),
         };
-        Ok(Self {
-            name,
-            size,
-            big_endian: descr.starts_with('>'),
-            device,
-            sum,
-            convert,
-        })
+        Ok(Self { name, size, big_endian: descr.starts_with('>'), device, sum, convert })
     }
 
     /// Whether a sum has the type of an element, so that it can take an element's place.
@@ -124,10 +117,7 @@ fn contents(code: &str) -> &'static str {
 }
 
 fn map<A: Pod, B: Pod>(from: &[u8], to: &mut [u8], one: impl Fn(A) -> Result<B>) -> Result<()> {
-    for (from, to) in from
-        .chunks_exact(size_of::<A>())
-        .zip(bytemuck::cast_slice_mut(to))
-    {
+    for (from, to) in from.chunks_exact(size_of::<A>()).zip(bytemuck::cast_slice_mut(to)) {
         *to = one(pod_read_unaligned(from))?;
     }
     Ok(())
@@ -162,10 +152,6 @@ fn round_long_doubles(from: &[u8], to: &mut [u8]) -> Result<()> {
                 value
             }
         };
-        Ok(if bits >> 79 & 1 == 1 {
-            -magnitude
-        } else {
-            magnitude
-        })
+        Ok(if bits >> 79 & 1 == 1 { -magnitude } else { magnitude })
     })
 }

@@ -19,9 +19,7 @@ pub fn read(file: &File) -> Result<(Shape, Dtype, u64)> {
     let (header, length) = parse(&mut start)?;
     let offset = length as u64;
 
-    let Some(descr) = header.type_descriptor.as_string() else {
-        bail!("{RECORDS}; {SUPPORTED}")
-    };
+    let Some(descr) = header.type_descriptor.as_string() else { bail!("{RECORDS}; {SUPPORTED}") };
     let dtype = Dtype::parse(descr)?;
     let [rows, cols] = header.shape[..] else {
         bail!(
@@ -38,19 +36,8 @@ pub fn read(file: &File) -> Result<(Shape, Dtype, u64)> {
         dtype.name
     );
     // Rows with no elements are the one claim that the file's size does not bound.
-    ensure!(
-        cols > 0 || rows <= u32::MAX as usize,
-        "the header claims too many empty rows: {rows}"
-    );
-    Ok((
-        Shape {
-            rows,
-            cols,
-            fortran: header.layout.is_fortran(),
-        },
-        dtype,
-        offset,
-    ))
+    ensure!(cols > 0 || rows <= u32::MAX as usize, "the header claims too many empty rows: {rows}");
+    Ok((Shape { rows, cols, fortran: header.layout.is_fortran() }, dtype, offset))
 }
 
 const RECORDS: &str = "it holds a structured array of records";
@@ -74,15 +61,9 @@ fn parse(start: &mut [u8]) -> Result<(Header, usize)> {
         _ => bail!("it is truncated inside the header"),
     };
     let end = text + length as usize;
-    ensure!(
-        end <= MAX_HEADER,
-        "the header claims {length} bytes, far more than a matrix needs"
-    );
+    ensure!(end <= MAX_HEADER, "the header claims {length} bytes, far more than a matrix needs");
     ensure!(end <= start.len(), "it is truncated inside the header");
-    let brackets = start[text..end]
-        .iter()
-        .filter(|byte| b"([{".contains(byte))
-        .count();
+    let brackets = start[text..end].iter().filter(|byte| b"([{".contains(byte)).count();
     ensure!(brackets <= 4, "{RECORDS}; {SUPPORTED}");
 
     // Python 2 wrote some shapes as `(3L, 4L)`.

@@ -35,21 +35,11 @@ impl Input {
             // Before opening, which on a named pipe would wait for a writer.
             let kind = fs::metadata(path)?.file_type();
             ensure!(!kind.is_dir(), "it is a directory");
-            ensure!(
-                kind.is_file(),
-                "it is a pipe or a device: save it as a regular file first"
-            );
+            ensure!(kind.is_file(), "it is a pipe or a device: save it as a regular file first");
             let file = File::open(path)?;
             let (shape, dtype, data_offset) = header::read(&file)?;
             let time_to_open = started.elapsed();
-            Ok(Self {
-                shape,
-                dtype,
-                time_to_open,
-                path: path.into(),
-                file,
-                data_offset,
-            })
+            Ok(Self { shape, dtype, time_to_open, path: path.into(), file, data_offset })
         };
         open().with_context(|| cannot_read(path))
     }
@@ -62,8 +52,7 @@ impl Input {
             None => self.read_stored(piece, index, out),
             Some(convert) => {
                 let mut stored = vec![0; count * self.dtype.size];
-                self.read_stored(piece, index, &mut stored)
-                    .and_then(|()| convert(&stored, out))
+                self.read_stored(piece, index, &mut stored).and_then(|()| convert(&stored, out))
             }
         };
         result.with_context(|| cannot_read(&self.path))
@@ -106,11 +95,7 @@ impl Input {
                 }
                 done = lines * line;
             } else {
-                done = if line == stride {
-                    out.len()
-                } else {
-                    rest_of_line.min(out.len())
-                };
+                done = if line == stride { out.len() } else { rest_of_line.min(out.len()) };
                 self.file.read_exact_at(&mut out[..done], offset)?;
             }
             index += done / size;

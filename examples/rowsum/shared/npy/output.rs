@@ -31,10 +31,7 @@ impl Output {
     /// Finds out now, not after the work, whether `path` can be written.
     pub fn prepare(path: &Path, input: Option<&Path>) -> Result<Self> {
         let target = Target::find(path, input).with_context(|| cannot_write(path))?;
-        Ok(Self {
-            path: path.into(),
-            target,
-        })
+        Ok(Self { path: path.into(), target })
     }
 
     pub fn is_stdout(&self) -> bool {
@@ -49,9 +46,7 @@ impl Output {
             shape: vec![len],
         };
         let header = header.to_bytes()?;
-        let written = self
-            .target
-            .write(&self.path, &mut header.as_slice().chain(sums));
+        let written = self.target.write(&self.path, &mut header.as_slice().chain(sums));
         written.with_context(|| cannot_write(&self.path))
     }
 }
@@ -111,13 +106,8 @@ impl Target {
 fn draft_for(file: &Path) -> Result<NamedTempFile> {
     let folder = file.parent().unwrap_or(file);
     let old = fs::metadata(file).ok();
-    let mode = old
-        .as_ref()
-        .map_or(Permissions::from_mode(0o666), Metadata::permissions);
-    let draft = tempfile::Builder::new()
-        .prefix(".rowsum-")
-        .permissions(mode)
-        .tempfile_in(folder);
+    let mode = old.as_ref().map_or(Permissions::from_mode(0o666), Metadata::permissions);
+    let draft = tempfile::Builder::new().prefix(".rowsum-").permissions(mode).tempfile_in(folder);
     let draft = draft.with_context(|| format!("cannot create a file in {}", folder.display()))?;
     if let Some(old) = old {
         // Only root may keep another's ownership, and only a member the group.
