@@ -28,8 +28,12 @@ const MAX_THREADS: usize = 16;
 const MAX_NEW_THREADS: usize = 8;
 /// Smaller pieces keep more threads busy on a short transfer, down to this size.
 const MIN_PIECE: usize = 512 << 10;
-/// Below this many bytes, the threads cost more than they gain.
-const THRESHOLD: usize = 4 << 20;
+/// Below these sizes, waking the threads costs more than they gain. The driver uploads quickly
+/// for as long as the source fits the host's cache.
+pub(crate) const LONG_UPLOAD: usize = 24 << 20;
+pub(crate) const LONG_DOWNLOAD: usize = 4 << 20;
+/// Up to this size, one trip through a chunk beats the driver's download. No upload gains so.
+const SHORT_DOWNLOAD: usize = 1 << 20;
 
 struct Chunk {
     pages: Pages,
@@ -78,20 +82,19 @@ impl Staging {
         }
     }
 
-    /// Whether a plain copy of this size should be staged. One core cannot beat the driver.
-    pub fn suits(&self, bytes: usize) -> bool {
-        bytes >= THRESHOLD && self.pairs.len() > 1 && self.enabled.load(Ordering::Relaxed)
+    /// Whether long copies should be staged. One core cannot beat the driver.
+    pub fn suits_long_copies(&self) -> bool {
+        self.pairs.len() > 1 && self.enabled.load(Ordering::Relaxed)
     }
 
-    /// Lends pinned memory for a download that fits one chunk, if there is some to spare. That
-    /// beats the driver's own staging, which a short upload does not.
+    /// Lends pinned memory for a short download, if there is some to spare.
     pub fn short_download(
         &self,
         device: Device,
         bytes: usize,
         copy: impl FnOnce(&Pages) -> Step,
     ) -> Option<Step> {
-        let suits = (1..=CHUNK).contains(&bytes) && self.enabled.load(Ordering::Relaxed);
+        let suits = (1..=SHORT_DOWNLOAD).contains(&bytes) && self.enabled.load(Ordering::Relaxed);
         let mut pair = suits.then(|| self.idle().next())??;
         Some(chunks(&mut pair, device).and_then(|[chunk, _]| copy(&chunk.pages)))
     }

@@ -11,7 +11,7 @@ use crate::lane::Handle;
 use crate::pieces::Pieces;
 use crate::region::Access;
 use crate::span::Span;
-use crate::staging::{CHUNK, Crew};
+use crate::staging::{CHUNK, Crew, LONG_DOWNLOAD, LONG_UPLOAD};
 use crate::{Cause, DeviceArray, Pod, Result};
 
 impl<T: Pod, const D: usize> DeviceArray<T, D> {
@@ -25,7 +25,7 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
         let bytes: &[u8] = bytemuck::cast_slice(host);
         // SAFETY: the array is ours to write, the sizes match, and both ways wait for the copy.
         Ok(unsafe {
-            match Self::crew_for_plain_copy(lane, device) {
+            match Self::crew_from(LONG_UPLOAD, lane, device) {
                 Some(crew) => crew.upload(|offset, chunk| {
                     chunk.copy_from_slice(&bytes[offset..][..chunk.len()]);
                     Ok(())
@@ -118,7 +118,7 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
         }
         // SAFETY: the caller's promise; the pieces are apart, and both ways wait for the copy.
         unsafe {
-            match Self::crew_for_plain_copy(lane, device) {
+            match Self::crew_from(LONG_DOWNLOAD, lane, device) {
                 Some(crew) => crew.download(|offset, chunk| {
                     let Span { address, .. } = { host }.span;
                     address
@@ -134,9 +134,11 @@ impl<T: Pod, const D: usize> DeviceArray<T, D> {
         Ok((self.stream().lane_for([self.region().used(access)])?, self.region().into()))
     }
 
-    fn crew_for_plain_copy(lane: Handle, device: End) -> Option<Crew<'static>> {
+    /// The threads for a plain copy of at least `bytes`.
+    fn crew_from(bytes: usize, lane: Handle, device: End) -> Option<Crew<'static>> {
         let staging = &lane.device.0.staging;
-        staging.suits(device.span.bytes()).then(|| staging.crew(lane, device, size_of::<T>()))?
+        let suits = device.span.bytes() >= bytes && staging.suits_long_copies();
+        suits.then(|| staging.crew(lane, device, size_of::<T>()))?
     }
 }
 

@@ -78,7 +78,7 @@ fn order(stream: &Stream) -> Result<()> {
 
 fn staging(stream: &Stream) -> Result<()> {
     stream.device().set_staging(true);
-    let host = vec![7u8; 9 << 20];
+    let host = vec![7u8; 25 << 20];
     let mut buffer = stream.upload(&host)?;
     assert!(buffer.to_vec()? == host);
     buffer.slice_mut(..2)?.upload_with(|_, chunk| {

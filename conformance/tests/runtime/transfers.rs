@@ -7,7 +7,7 @@ use hip_rt::Result;
 use crate::{refused, with_settings};
 
 /// Enough elements of four bytes for staging, ending in a short chunk.
-const LARGE: usize = 3_000_001;
+const LARGE: usize = 6_400_001;
 
 fn numbers(len: usize, seed: u32) -> Vec<u32> {
     (0..len as u32).map(|i| i.wrapping_mul(2_654_435_761) ^ seed).collect()
@@ -17,7 +17,7 @@ fn round_trips() -> Result<()> {
     let stream = stream()?;
     // One long line, many short rows, rows longer than a chunk, and less than one chunk.
     for (rows, cols, pitch) in
-        [(1, LARGE, LARGE), (3001, 1000, 1003), (4, 700_001, 700_002), (3, 5, 7)]
+        [(1, LARGE, LARGE), (6401, 1000, 1003), (10, 700_001, 700_002), (3, 5, 7)]
     {
         let (host, mut back) = (numbers(rows * cols, 1), vec![0; rows * cols]);
         let mut buffer = stream.zeros::<u32>(1 + rows * pitch)?;
@@ -100,7 +100,7 @@ fn upload_with_gives_whole_elements_their_index() -> Result<()> {
 #[test]
 fn upload_with_can_be_called_from_itself() -> Result<()> {
     let stream = stream()?;
-    let mut outer = stream.zeros::<u32>(8 * LARGE)?;
+    let mut outer = stream.zeros::<u32>(4 * LARGE)?;
     outer.upload_with(|_, chunk| {
         let mut inner = stream.zeros::<u32>(3).unwrap();
         let five = |_, chunk: &mut [u32]| {
@@ -111,7 +111,7 @@ fn upload_with_can_be_called_from_itself() -> Result<()> {
         chunk.fill(inner.to_vec().unwrap()[2]);
         Ok(())
     })?;
-    assert_eq!(outer.slice(8 * LARGE - 2..)?.to_vec()?, [5, 5]);
+    assert_eq!(outer.slice(4 * LARGE - 2..)?.to_vec()?, [5, 5]);
     Ok(())
 }
 
