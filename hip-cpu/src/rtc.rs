@@ -1,7 +1,7 @@
 //! Run-time compilation with the system's C++ compiler.
 
 use crate::handles::Handles;
-use crate::module::Library;
+use crate::module::symbols::{Elf, pointee};
 use crate::status::Status;
 use parking_lot::Mutex;
 use std::error::Error;
@@ -86,7 +86,9 @@ impl Program {
         hip_build::run(link.args(["-shared", "-Wl,-z,defs", "-o"]).args([&library, &object]))?;
 
         let image = fs::read(library)?;
-        let lowered_names = self.lowered_names(&image)?;
+        let elf = Elf::parse(&image).map_err(|error| error.to_string())?;
+        let lowered = |index| pointee(&elf, &format!("hipCpuName{index}"));
+        let lowered_names = (0..self.expressions.len()).map(lowered).collect();
         Ok((Code { image, lowered_names }, warnings))
     }
 
@@ -100,22 +102,6 @@ impl Program {
             source.extend(b"); }\n");
         }
         source
-    }
-
-    fn lowered_names(&self, image: &[u8]) -> io::Result<Vec<Option<CString>>> {
-        if self.expressions.is_empty() {
-            return Ok(Vec::new());
-        }
-        // SAFETY: device code has no initialisers but those that link the lists of records.
-        let library = unsafe { Library::load(image) };
-        let library = library.map_err(|it| io::Error::other(it.description().to_string_lossy()))?;
-        let lowered = |index| {
-            let variable = library.address(&CString::new(format!("hipCpuName{index}")).ok()?);
-            // SAFETY: the variable is a pointer, in a library that is still loaded.
-            let address = unsafe { *(variable.ok()? as *const usize) };
-            library.name(address).map(CStr::to_owned)
-        };
-        Ok((0..self.expressions.len()).map(lowered).collect())
     }
 }
 

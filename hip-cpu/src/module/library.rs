@@ -1,8 +1,9 @@
+use super::symbols::{Elf, definitions};
 use crate::fault::report;
 use crate::status::{Result, Status};
+use object::NativeEndian;
 use object::elf::{ELFMAG, FileHeader64};
-use object::read::elf::{ElfFile64, FileHeader};
-use object::{NativeEndian, Object, ObjectSymbol};
+use object::read::elf::FileHeader;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_void};
 use std::fs::File;
@@ -47,13 +48,7 @@ impl Library {
     /// # Safety
     /// Loading runs the image's initialisers.
     pub unsafe fn load(image: &[u8]) -> Result<Self> {
-        let elf = ElfFile64::<NativeEndian>::parse(image).map_err(|_| Status::INVALID_IMAGE)?;
-        let symbols = elf.symbols().filter(|symbol| symbol.is_definition());
-        let mut symbols: BTreeMap<_, _> = symbols
-            .filter_map(|it| {
-                Some((CString::new(it.name_bytes().ok()?).ok()?, it.address() as usize))
-            })
-            .collect();
+        let mut symbols = definitions(&Elf::parse(image).map_err(|_| Status::INVALID_IMAGE)?);
         let anchor = *symbols.get(KERNELS).ok_or(Status::NO_BINARY)?;
 
         let file = memory_file(image).map_err(|error| {
@@ -75,11 +70,6 @@ impl Library {
 
     pub fn address(&self, name: &CStr) -> Result<usize> {
         self.symbols.get(name).copied().ok_or(Status::NOT_FOUND)
-    }
-
-    /// The first name in order, which puts a name before the compiler's aliases for it.
-    pub fn name(&self, address: usize) -> Option<&CStr> {
-        self.symbols.iter().find(|(_, at)| **at == address).map(|(name, _)| &**name)
     }
 
     /// The code stays in memory while launches refer to it, but they may no longer run.

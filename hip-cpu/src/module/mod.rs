@@ -1,6 +1,7 @@
 //! Modules: code objects loaded for one device, each with its own variables.
 
 mod library;
+pub mod symbols;
 
 pub use library::{Library, image};
 
