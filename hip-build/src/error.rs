@@ -170,6 +170,8 @@ fn cure_for_message(output: &str) -> Option<&'static str> {
         Some("GCC is too old: load a module with GCC 7 or later, or name such a g++ in CXX")
     } else if first.contains("cannot find ROCm device library") {
         Some("set ROCM_PATH to the toolkit's root, and list only targets that it supports")
+    } else if first.contains("invalid multibyte character") {
+        Some("nvcc needs strings in UTF-8: convert the file, as with `iconv -f GBK -t UTF-8`")
     } else if in_libstdcxx || first.contains("unsupported GNU version") {
         Some(
             "if your own code is not the cause, GCC is too new for this toolkit: load an older \

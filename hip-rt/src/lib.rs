@@ -70,7 +70,12 @@ pub use hip_sys::{self as sys, PLATFORM};
 #[macro_export]
 macro_rules! include_kernels {
     ($stem:literal) => {
-        include!(concat!(env!("OUT_DIR"), "/", $stem, ".rs"));
+        include!(concat!(
+            env!("OUT_DIR", "`include_kernels!` needs a build.rs that calls `hip_build::Kernels`"),
+            "/",
+            $stem,
+            ".rs"
+        ));
     };
 }
 

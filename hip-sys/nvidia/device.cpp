@@ -24,6 +24,12 @@ using hip_nvidia::check;
   X(pciBusID, PciBusId, PciBusId)                                                          \
   X(pciDeviceID, PciDeviceId, PciDeviceId)                                                 \
   X(pciDomainID, PciDomainID, PciDomainId)                                                 \
+  X(memoryClockRate, MemoryClockRate, MemoryClockRate)                                     \
+  X(memoryBusWidth, MemoryBusWidth, GlobalMemoryBusWidth)                                  \
+  X(canMapHostMemory, CanMapHostMemory, CanMapHostMemory)                                  \
+  X(concurrentKernels, ConcurrentKernels, ConcurrentKernels)                               \
+  X(integrated, Integrated, Integrated)                                                    \
+  X(ECCEnabled, EccEnabled, EccEnabled)                                                    \
   X(regsPerBlock, MaxRegistersPerBlock, MaxRegistersPerBlock)                              \
   X(sharedMemPerBlock, MaxSharedMemoryPerBlock, MaxSharedMemoryPerBlock)                   \
   X(sharedMemPerBlockOptin, SharedMemPerBlockOptin, MaxSharedMemoryPerBlockOptin)          \

@@ -9,6 +9,7 @@ macro_rules! embed {
 /// Each header's name, as `#include` spells it, and its text.
 pub const HEADERS: &[(&str, &str)] = embed! {
     "common" {
+        "hip/detail/conveniences.h"
         "hip/detail/launch_macros.h"
         "hip/detail/overloads.h"
         "hip/detail/statuses.h"

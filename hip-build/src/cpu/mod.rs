@@ -5,6 +5,7 @@
 
 mod edits;
 mod headers;
+mod lockstep;
 mod progress;
 mod rewrite;
 mod syntax;
@@ -60,6 +61,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
 pub(crate) fn revision() -> u64 {
     let sources = [
         include_str!("edits.rs"),
+        include_str!("lockstep.rs"),
         include_str!("mod.rs"),
         include_str!("progress.rs"),
         include_str!("rewrite.rs"),

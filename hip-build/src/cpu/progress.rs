@@ -6,6 +6,7 @@
 //! statements that can reach a wave operation get any code, so other loops lose no speed.
 
 use super::edits::Edits;
+use super::lockstep::{self, STEP};
 use super::tokens::Tokens;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -20,7 +21,14 @@ pub(super) fn record_progress<'a>(tokens: &'a Tokens<'a>, edits: &mut Edits<'a>)
     let mut functions: Vec<_> = markers.filter_map(|at| function(tokens, at)).collect();
     functions.dedup();
 
-    let mut recorder = Recorder { tokens, edits, callers: BTreeSet::new() };
+    let shared = lockstep::shared_names(tokens, |at| functions.iter().any(|it| it.1.contains(&at)));
+    let accesses = functions.iter().flat_map(|(_, body)| {
+        let start = tokens.statement_start(body.start);
+        lockstep::accesses(tokens, start..body.end, body.start, &shared)
+    });
+    let accesses = accesses.collect();
+
+    let mut recorder = Recorder { tokens, edits, callers: BTreeSet::new(), accesses };
     let mut bodies = Vec::new();
     loop {
         let known = bodies.len();
@@ -59,14 +67,30 @@ struct Recorder<'a, 'e> {
     edits: &'e mut Edits<'a>,
     /// The functions that reach a wave operation. Going by name alone only adds needless frames.
     callers: BTreeSet<&'a str>,
+    /// The block fences and uses of `volatile` arrays, which count as wave operations.
+    accesses: BTreeSet<usize>,
 }
 
 impl Recorder<'_, '_> {
     fn reaches_wave(&self, range: Range<usize>) -> bool {
+        if self.needs_lockstep(range.clone()) {
+            return true;
+        }
         let called = range.filter(|&at| matches!(self.tokens.at(at + 1), "(" | "<"));
         called.map(|at| self.tokens.at(at)).any(|name| {
             self.callers.contains(name) || OPERATIONS.iter().any(|it| name.starts_with(it))
         })
+    }
+
+    fn needs_lockstep(&self, range: Range<usize>) -> bool {
+        !range.is_empty() && self.accesses.range(range).next().is_some()
+    }
+
+    /// Makes the lanes meet before token `at`, if `statement` needs them in lockstep.
+    fn step(&mut self, at: usize, statement: Range<usize>) {
+        if self.needs_lockstep(statement) {
+            self.edits.insert_after(at - 1, format!(" {STEP};"));
+        }
     }
 
     fn open_frame(&mut self, after: usize, frame: usize) {
@@ -88,6 +112,7 @@ impl Recorder<'_, '_> {
                 // Lanes that took different branches are level again from here on.
                 if self.tokens.at(at) != "return" {
                     self.mark(end, frame);
+                    self.step(end, at..end);
                 }
             }
             at = end;
@@ -101,6 +126,10 @@ impl Recorder<'_, '_> {
             return self.compound(at, frame);
         }
         self.mark(at, frame);
+        self.step(at, at..statement.end);
+        if self.accesses.contains(&at) {
+            lockstep::split_assignment(tokens, self.edits, at);
+        }
         match tokens.at(at) {
             "for" | "while" | "do" => {
                 self.edits.insert_after(at - 1, " {");

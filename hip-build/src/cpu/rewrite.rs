@@ -280,7 +280,7 @@ mod tests {
     fn any_source_keeps_its_lines() {
         let words = "__global__ __device__ __shared__ __launch_bounds__ __noinline__ __shfl( \
             __syncthreads() extern namespace template typename decltype if else for do case return \
-            int x x x <<< >>> < > ( ( ) ) { { } } [ ] ; ; ; : :: , = * & ... \" ' R\"x(;)x\" /* #";
+            volatile x[ int x x x <<< >>> < > ( ( ) ) { { } } [ ] ; ; ; : :: , = * & ... \" ' R\"x(;)x\" /* #";
         let words: Vec<_> = words.split(' ').chain(["\n"; 4]).collect();
         let mut random = fastrand::Rng::with_seed(1);
         for round in 0..5000 {

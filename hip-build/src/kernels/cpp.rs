@@ -162,6 +162,18 @@ impl Unit {
                 format_args!("!{alias}_longer<{alias}>::value"),
                 format_args!("struct {name} has more fields in C++ than in Rust"),
             );
+            // A class with constructors is no aggregate, but it decomposes into all its members.
+            let names = Vec::from_iter((0..fields.len()).map(|at| format!("hip_build_{at}")));
+            self.add(
+                line,
+                format_args!(
+                    "template <class hip_build_type> void {alias}_fields(hip_build_type& hip_build_value) {{ \
+                     if constexpr (!std::is_aggregate<hip_build_type>::value) {{ \
+                     [[maybe_unused]] auto& [{}] = hip_build_value; }} }} \
+                     template void {alias}_fields({alias}&);",
+                    names.join(", ")
+                ),
+            );
         }
     }
 
@@ -192,7 +204,10 @@ impl Unit {
             Argument::Integer(value) => integer(*value),
             Argument::Bool(value) => value.to_string(),
         }));
-        let function = format!("{}{arguments}", kernel.item.cpp);
+        // Keeps `using namespace std` from adding overloads to a name such as `fill`.
+        let is_plain = kernel.item.cpp.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let scope = if is_plain { "::" } else { "" };
+        let function = format!("{scope}{}{arguments}", kernel.item.cpp);
         let list = format!("{exported}_parameters");
         self.add(
             line,

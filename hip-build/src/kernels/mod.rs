@@ -15,6 +15,9 @@ use std::path::{Path, PathBuf};
 use crate::Options;
 use linkage::Linkage;
 
+/// What a source beside its declarations may end in, in order of preference.
+const SOURCE_EXTENSIONS: [&str; 4] = ["cpp", "hip", "cu", "cc"];
+
 /// Builds the kernels of one declaration file, from a build script.
 ///
 /// The declaration file gives each kernel's signature in Rust syntax:
@@ -45,12 +48,13 @@ pub struct Kernels {
 
 impl Kernels {
     /// Starts from a declaration file. Its name without `.rs` is what `include_kernels!` takes,
-    /// and the `.cpp` file of that name beside it is the source.
+    /// and the source is the first `.cpp`, `.hip`, `.cu` or `.cc` file of that name beside it.
     pub fn new(declarations: impl AsRef<Path>) -> Self {
         let declarations = declarations.as_ref();
+        let sources = SOURCE_EXTENSIONS.map(|it| declarations.with_extension(it));
         Self {
             declarations: declarations.to_owned(),
-            source: declarations.with_extension("cpp"),
+            source: sources.iter().find(|it| it.exists()).unwrap_or(&sources[0]).clone(),
             files: Vec::new(),
             options: Options::default(),
         }

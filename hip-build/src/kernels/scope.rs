@@ -76,8 +76,9 @@ impl Scope<'_> {
                 Some(resolved) => Ok(resolved),
                 None => fail(
                     ty,
-                    "unknown type: expected a number, `bool`, an array, a raw pointer, or a \
-                     `#[repr(C)]` struct from this file (a struct's fields can use those above it)",
+                    "unknown type: expected a Rust number such as `i32` or `f32`, `bool`, an \
+                     array, a raw pointer, or a `#[repr(C)]` struct from this file (a struct's \
+                     fields can use those above it)",
                 ),
             },
         }

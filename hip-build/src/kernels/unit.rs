@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs, io};
 
-use super::{Kernels, Linkage, cpp, parse, rust};
+use super::{Kernels, Linkage, SOURCE_EXTENSIONS, cpp, parse, rust};
 use crate::util::write_if_changed;
 use crate::{Compiler, Error, Result, docs_only, in_parallel};
 
@@ -45,9 +45,18 @@ fn generate<'a>(kernels: &'a Kernels, out_dir: &Path, linked: bool) -> Result<Un
     let path = &kernels.declarations;
     let shown = text(path)?;
     println!("cargo::rerun-if-changed={shown}");
+    if path.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|it| own == *it)) {
+        return Err(refuse(path, "`Kernels::new` takes the `.rs` file that declares the kernels"));
+    }
     let declared = fs::read_to_string(path).map_err(Error::io(path))?;
     let all = parse::parse(&declared).map_err(|error| {
-        let start = error.span().start();
+        let mut start = error.span().start();
+        // An error at the end of the file has an empty span, at the file's start.
+        if start == error.span().end() {
+            let lines = declared.trim_end().lines();
+            start.line = lines.clone().count().max(1);
+            start.column = lines.last().map_or(0, |line| line.chars().count());
+        }
         Error::Declaration {
             place: format!("{shown}:{}:{}", start.line, start.column + 1),
             message: error.to_string(),

@@ -45,6 +45,13 @@ pub fn each_mismatch_names_its_kernel_and_parameter() {
     }
 }
 
+pub fn a_constructor_hides_no_field_in_padding() {
+    let rust = "\n#[repr(C)] struct P { a: f64, b: i32 }";
+    let cpp = "struct P { double a; int b, count; P(double); };";
+    let message = Package::new(&[("k.rs", rust), ("k.cpp", cpp)]).fails(&["k.rs"]);
+    assert!(message.lines().any(|text| points_at(text, "k.rs", 2)), "{message}");
+}
+
 pub fn equivalent_types_match() {
     let rust = "
         fn integers(a: usize, b: u64, c: isize, d: u8, e: i8, f: u32);
@@ -53,6 +60,9 @@ pub fn equivalent_types_match() {
         #[repr(C, align(16))] #[cpp = \"Pair<int, double>\"] struct Pair { r#in: i32, out: f64 }
         #[instances(<u64>, <usize>)] fn twice<T>(pair: Pair);
         #[instances(<f32>)] fn hidden<T>();
+        fn reverse(x: &mut [i32]);
+        #[instances(<f32>)] fn fill<T>(x: T);
+        #[repr(C)] struct Built { a: f64, b: i32 }
         static volatile_flag: [i32; 2];
         const LOWEST: i64 = -(1 << 63);";
     let cpp = "
@@ -66,18 +76,24 @@ pub fn equivalent_types_match() {
         __device__ volatile int2 volatile_flag;
         #include <hip/hip_bfloat16.h>
         __global__ void brains(const hip_bfloat16*) {}
+        #include <algorithm>
+        using namespace std;
+        __global__ void reverse(int* x) { *x = min(*x, sizeof x) + max(0, 1.5f) + min(x[1], x[2]); }
+        template <class T> __global__ void fill(T) {}
+        struct Built { double a; int b; Built(double); };
         int main(int, char**) {}
         #define LOWEST INT64_MIN
         #define T a macro of the source
         #define N another
         #define Rust yet another";
-    let told = Package::new(&[("k.rs", rust), ("k.cpp", cpp)]).builds(&["k.rs"]);
+    let told = Package::new(&[("k.rs", rust), ("k.hip", cpp)]).builds(&["k.rs"]);
     assert!(!told.contains("cargo::warning"), "{told}");
 }
 
 pub fn errors_point_at_the_users_files() {
     let package = Package::new(&[
         ("syntax.rs", "\nfn kernel(x: f33);"),
+        ("unfinished.rs", "\nfn k()\n"),
         ("lonely.rs", ""),
         ("k.rs", "\nfn misspelt();\nstatic unknown: i32;"),
         ("k.cpp", "\n\n\nint value = undeclared;"),
@@ -88,6 +104,8 @@ pub fn errors_point_at_the_users_files() {
         assert!(message.starts_with(start), "{message}");
     };
     begins(&["syntax.rs"], "error: syntax.rs:2:14: kernel `kernel`: parameter `x`: unknown type");
+    begins(&["unfinished.rs"], "error: unfinished.rs:2:7: expected `;`");
+    begins(&["k.cpp"], "error: k.cpp: `Kernels::new` takes the `.rs` file");
     begins(&["absent.rs"], "error: absent.rs: No such file");
     begins(&["lonely.rs"], "error: lonely.cpp: No such file");
     begins(

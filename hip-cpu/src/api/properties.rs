@@ -28,6 +28,12 @@ pub struct Properties {
     pci_domain: u32,
     pci_bus: u32,
     pci_device: u32,
+    memory_clock_khz: u32,
+    memory_bus_bits: u32,
+    maps_host_memory: u32,
+    concurrent_kernels: u32,
+    integrated: u32,
+    ecc: u32,
 }
 
 impl Properties {
@@ -57,13 +63,23 @@ impl Properties {
             pci_domain: 0,
             pci_bus: device as u32,
             pci_device: 0,
+            memory_clock_khz: 1_000_000,
+            memory_bus_bits: 4096,
+            maps_host_memory: 1,
+            concurrent_kernels: 1,
+            integrated: 0,
+            ecc: 0,
         }
     }
 
     /// The field that a `hipDeviceAttribute_t` names.
     pub fn attribute(&self, attribute: u32) -> Result<i32> {
         let value = match attribute {
+            0 => self.ecc,
+            3 => self.maps_host_memory,
             5 => self.clock_khz,
+            8 => self.concurrent_kernels,
+            16 => self.integrated,
             19 => self.l2_cache,
             23 => self.major,
             24 => self.managed_memory,
@@ -71,6 +87,8 @@ impl Properties {
             29..=31 => self.max_grid[attribute as usize - 29],
             56 => self.max_threads_per_block,
             57 => self.max_threads_per_unit,
+            59 => self.memory_bus_bits,
+            60 => self.memory_clock_khz,
             61 => self.minor,
             63 => self.compute_units,
             67 => self.pci_bus,

@@ -43,6 +43,8 @@ const DEVICE: &[Case] = &[
     case("divergence").with("WAVE=32"),
     case("reconvergence"),
     case("reconvergence").with("WAVE=32"),
+    case("lockstep"),
+    case("lockstep").with("WAVE=32"),
     case("barriers"),
     case("groups"),
     case("atomics_and_waits_between_blocks").with("THREADS=4"),
@@ -100,6 +102,7 @@ const RUNTIME: &[Case] = &[
     case("launch_limits"),
     case("copy_limits"),
     case("last_error"),
+    case("conveniences").with("THREADS=2"),
     case("properties").with("WAVE=32 THREADS=3 MEMORY=3M DEVICES=2"),
     case("memory_is_counted_per_device").with("DEVICES=2 MEMORY=1M"),
     case("no_device").with("DEVICES=0"),
@@ -139,6 +142,7 @@ const ORDERING: &[Case] = &[
 ];
 
 const MODULES: &[Case] = &[
+    case("compiling_runs_nothing"),
     case("compile_and_run").with("LEAKS=1"),
     case("bad_programs"),
     case("unloaded_too_soon")

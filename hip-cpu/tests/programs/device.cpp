@@ -97,6 +97,55 @@ CASE(reconvergence) {
   finish();
 }
 
+__device__ void add_tail(int lane, volatile int* sums) {
+  if (warpSize > 32) sums[lane] += sums[lane + 32];
+  for (int distance = 16; distance > 0; distance /= 2) sums[lane] += sums[lane + distance];
+}
+
+__shared__ volatile int ring[64];
+
+// Code for AMD's cards counts on a wave's lanes to run each statement together.
+__global__ void pass_through_volatile(int* lock, volatile int* count) {
+  __shared__ int sums[128];
+  __shared__ volatile int unused, scan[64];
+  const int lane = threadIdx.x, last = warpSize - 1;
+  sums[lane] = lane, sums[lane + warpSize] = 0;
+  add_tail(lane, sums);
+  assert(sums[0] == last * warpSize / 2);
+
+  scan[lane] = 1;
+#pragma unroll
+  for (int distance = 1; distance < 64; distance *= 2)
+    if (lane >= distance) scan[lane] += scan[lane - distance];
+  assert(scan[lane] == lane + 1);
+
+  ring[lane] = lane;
+  ring[lane] = ring[(lane + 1) & last];
+  assert(ring[lane] == ((lane + 1) & last));
+
+  auto* cast = (volatile int*)sums;
+  if (lane == last) cast[0] = -1;
+  assert(sums[0] == -1);
+
+  sums[64 + lane] = lane;
+  __threadfence_block();
+  assert(sums[64 + last - lane] == last - lane);
+
+  for (bool done = false; !done;) {
+    if (atomicCAS(lock, 0, 1) != 0) continue;
+    count[0] += 1;
+    done = atomicExch(lock, 0);
+  }
+}
+
+CASE(lockstep) {
+  int width, *cells = managed<int>(2);
+  OK(hipDeviceGetAttribute(&width, hipDeviceAttributeWarpSize, 0));
+  pass_through_volatile<<<1, width>>>(cells, cells + 1);
+  finish();
+  CHECK(cells[1] == width);
+}
+
 CASE(barriers) {
   launch(5, 1024, [] {
     __shared__ int ring[1000];

@@ -110,3 +110,15 @@ CASE(unloaded_too_soon) {
   OK(hipModuleUnload(module));
   CHECK(hipDeviceSynchronize() == hipErrorIllegalAddress);
 }
+
+CASE(compiling_runs_nothing) {
+  const char *name, *source = R"(
+    struct Loud { Loud() { abort(); } } loud;
+    extern "C" __global__ __attribute__((visibility("default"))) void exported() {})";
+  hiprtcProgram program;
+  RTC_OK(hiprtcCreateProgram(&program, source, nullptr, 0, nullptr, nullptr));
+  RTC_OK(hiprtcAddNameExpression(program, "exported"));
+  RTC_OK(hiprtcCompileProgram(program, 0, nullptr));
+  RTC_OK(hiprtcGetLoweredName(program, "exported", &name));
+  CHECK(!strcmp(name, "exported"));
+}

@@ -108,6 +108,25 @@ CASE(properties) {
   CHECK(version == HIP_VERSION);
 }
 
+__global__ void __launch_bounds__(256) increment(int* value) { atomicAdd(value, 1); }
+
+CASE(conveniences) {
+  int *host, *mapped, *first = on_device<int>(), *second = on_device<int>(), grid, block;
+  OK(hipMallocHost((void**)&host, sizeof(int)));
+  OK(hipHostGetDevicePointer((void**)&mapped, host, 0));
+  CHECK(hipHostGetDevicePointer((void**)&mapped, first, 0) == hipErrorInvalidValue);
+  OK(hipOccupancyMaxPotentialBlockSize(&grid, &block, increment));
+  CHECK(block == 256 && grid >= 2);
+  OK(hipMemsetD32(first, 7, 1));
+  increment<<<grid, block>>>(first);
+  OK(hipMemcpyDtoD(second, first, sizeof(int)));
+  OK(hipMemcpyDtoH(host, second, sizeof(int)));
+  increment<<<1, 1>>>(mapped);
+  OK(hipDeviceReset());
+  CHECK(*host == 8 + grid * block);
+  OK(hipFreeHost(host));
+}
+
 CASE(memory_is_counted_per_device) {
   auto free_bytes = [] {
     size_t free, total;

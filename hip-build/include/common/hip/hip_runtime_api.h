@@ -127,5 +127,6 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
 #undef HIP_DETAIL_DEFAULT
 #ifdef __cplusplus
 }
+#include <hip/detail/conveniences.h>
 #include <hip/detail/overloads.h>
 #endif

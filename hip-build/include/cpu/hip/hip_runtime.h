@@ -43,6 +43,16 @@
 #include <hip/cpu_detail/math.h>
 #include <hip/detail/launch_macros.h>
 
+#ifndef __HIPCC_RTC__
+#include <algorithm>  // which HIP's own header brings in
+#endif
+
+typedef unsigned char uchar;
+
+#ifndef __clang__
+#define __builtin_assume(condition) ((void)0)
+#endif
+
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 
 // Two steps, so that the commas in HIP_KERNEL_NAME(kernel<A, B>) end up inside parentheses.

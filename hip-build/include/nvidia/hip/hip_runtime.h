@@ -36,7 +36,10 @@ typedef unsigned long uintptr_t;
 #ifdef __CUDACC__
 #include <hip/detail/atomics.h>
 #include <hip/detail/launch_macros.h>
+#include <hip/detail/min_max.h>
 #include <hip/detail/wave.h>
+
+typedef unsigned char uchar;
 
 #ifdef __CUDA_ARCH__
 #define __HIP_DEVICE_COMPILE__ 1

@@ -116,11 +116,21 @@ typedef struct hipDeviceProp_t {
   int pciDomainID;
   int pciBusID;
   int pciDeviceID;
+  int memoryClockRate;  // kHz
+  int memoryBusWidth;   // bits
+  int canMapHostMemory;
+  int concurrentKernels;
+  int integrated;
+  int ECCEnabled;
 } hipDeviceProp_t;
 
 // One attribute for each number in hipDeviceProp_t that fits an int.
 typedef enum hipDeviceAttribute_t {
+  hipDeviceAttributeEccEnabled = 0,
+  hipDeviceAttributeCanMapHostMemory = 3,
   hipDeviceAttributeClockRate = 5,
+  hipDeviceAttributeConcurrentKernels = 8,
+  hipDeviceAttributeIntegrated = 16,
   hipDeviceAttributeL2CacheSize = 19,
   hipDeviceAttributeComputeCapabilityMajor = 23,
   hipDeviceAttributeManagedMemory = 24,
@@ -132,6 +142,8 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeMaxGridDimZ = 31,
   hipDeviceAttributeMaxThreadsPerBlock = 56,
   hipDeviceAttributeMaxThreadsPerMultiProcessor = 57,
+  hipDeviceAttributeMemoryBusWidth = 59,
+  hipDeviceAttributeMemoryClockRate = 60,
   hipDeviceAttributeComputeCapabilityMinor = 61,
   hipDeviceAttributeMultiprocessorCount = 63,
   hipDeviceAttributePciBusId = 67,

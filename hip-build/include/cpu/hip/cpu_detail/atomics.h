@@ -69,3 +69,5 @@ template <class T>
 T atomicCAS_system(T* target, hip_cpu::Operand<T> expected, hip_cpu::Operand<T> value) {
   return atomicCAS(target, expected, value);
 }
+
+inline void atomicAddNoRet(float* target, float value) { atomicAdd(target, value); }

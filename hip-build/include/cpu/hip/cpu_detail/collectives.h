@@ -21,6 +21,11 @@ HIP_CPU_INLINE const Block& exchange(uint64_t value, uint64_t lanes, Site site) 
   return pause(Reason::wave, site, lanes, value);
 }
 
+// The rewriting puts this around volatile arrays and block fences. Host code may get here too.
+HIP_CPU_INLINE void step(HIP_CPU_SITE) {
+  if (!on_host()) exchange(0, 0, site);
+}
+
 // A lane that takes no part reads as zero, as on AMD's cards.
 template <class T>
 HIP_CPU_INLINE T shuffle(T value, unsigned from, uint64_t lanes, Site site) {

@@ -98,3 +98,5 @@ __device__ inline T atomicCAS(T* address, hip_detail::if_atomic<T> expected,
   using Word = hip_detail::word<T>;
   return bit_cast<T>(atomicCAS((Word*)address, bit_cast<Word>(expected), bit_cast<Word>(value)));
 }
+
+__device__ inline void atomicAddNoRet(float* address, float value) { atomicAdd(address, value); }

@@ -1,0 +1,138 @@
+// The calls of ordinary C++ host code that follow from the exported ones, and the hints that
+// these platforms ignore. Included by hip_runtime_api.h.
+#pragma once
+
+#define hipDeviceScheduleAuto 0x0
+#define hipDeviceScheduleSpin 0x1
+#define hipDeviceScheduleYield 0x2
+#define hipDeviceScheduleBlockingSync 0x4
+#define hipDeviceMapHost 0x8
+#define hipCpuDeviceId (-1)
+
+enum hipFuncCache_t {
+  hipFuncCachePreferNone,
+  hipFuncCachePreferShared,
+  hipFuncCachePreferL1,
+  hipFuncCachePreferEqual,
+};
+
+enum hipSharedMemConfig {
+  hipSharedMemBankSizeDefault,
+  hipSharedMemBankSizeFourByte,
+  hipSharedMemBankSizeEightByte,
+};
+
+enum hipMemoryAdvise {
+  hipMemAdviseSetReadMostly = 1,
+  hipMemAdviseUnsetReadMostly,
+  hipMemAdviseSetPreferredLocation,
+  hipMemAdviseUnsetPreferredLocation,
+  hipMemAdviseSetAccessedBy,
+  hipMemAdviseUnsetAccessedBy,
+};
+
+extern "C++" {
+
+// Hints
+
+inline hipError_t hipSetDeviceFlags(unsigned) { return hipSuccess; }
+inline hipError_t hipDeviceSetCacheConfig(hipFuncCache_t) { return hipSuccess; }
+inline hipError_t hipFuncSetCacheConfig(const void*, hipFuncCache_t) { return hipSuccess; }
+inline hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig) { return hipSuccess; }
+inline hipError_t hipMemAdvise(const void*, size_t, hipMemoryAdvise, int) { return hipSuccess; }
+inline hipError_t hipMemPrefetchAsync(const void*, size_t, int, hipStream_t = 0) {
+  return hipSuccess;
+}
+
+// Devices
+
+inline hipError_t hipInit(unsigned) {
+  int count;
+  return hipGetDeviceCount(&count);
+}
+
+// Frees nothing, because Rust's buffers and streams live on the same device.
+inline hipError_t hipDeviceReset() { return hipDeviceSynchronize(); }
+
+inline hipError_t hipDriverGetVersion(int* version) { return hipRuntimeGetVersion(version); }
+
+// Memory
+
+inline hipError_t hipMallocHost(void** pointer, size_t bytes) {
+  return hipHostMalloc(pointer, bytes, hipHostMallocDefault);
+}
+
+inline hipError_t hipHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return hipHostMalloc(pointer, bytes, flags);
+}
+
+inline hipError_t hipFreeHost(void* pointer) { return hipHostFree(pointer); }
+
+inline hipError_t hipHostGetDevicePointer(void** pointer, void* host, unsigned) {
+  hipPointerAttribute_t attributes;
+  if (hipError_t status = hipPointerGetAttributes(&attributes, host)) return status;
+  if (attributes.type != hipMemoryTypeHost) return hipErrorInvalidValue;
+  *pointer = attributes.devicePointer;
+  return hipSuccess;
+}
+
+// Copies and fills
+
+inline hipError_t hipMemcpyHtoD(hipDeviceptr_t to, const void* from, size_t bytes) {
+  return hipMemcpy(to, from, bytes, hipMemcpyHostToDevice);
+}
+
+inline hipError_t hipMemcpyDtoH(void* to, hipDeviceptr_t from, size_t bytes) {
+  return hipMemcpy(to, from, bytes, hipMemcpyDeviceToHost);
+}
+
+inline hipError_t hipMemcpyDtoD(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes) {
+  return hipMemcpy(to, from, bytes, hipMemcpyDeviceToDevice);
+}
+
+inline hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
+                                      hipStream_t stream) {
+  if (hipError_t status = hipMemcpyAsync(to, from, bytes, kind, stream)) return status;
+  return hipStreamSynchronize(stream);
+}
+
+inline hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                                size_t bytes) {
+  if (hipError_t status = hipMemcpyPeerAsync(to, to_device, from, from_device, bytes)) return status;
+  return hipStreamSynchronize(0);
+}
+
+inline hipError_t hipMemset2D(void* to, size_t pitch, int byte, size_t width, size_t height) {
+  return hipMemset2DAsync(to, pitch, byte, width, height);
+}
+
+inline hipError_t hipMemsetD32(hipDeviceptr_t to, int word, size_t words) {
+  return hipMemsetD32Async(to, word, words);
+}
+
+// Kernels
+
+// The largest block with which the most threads are resident, and the grid that fills the device.
+template <class Kernel>
+hipError_t hipOccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel kernel,
+                                             size_t shared = 0, int limit = 0) {
+  int device;
+  hipDeviceProp_t properties;
+  hipFuncAttributes attributes;
+  const void* handle = (const void*)kernel;
+  if (hipError_t status = hipGetDevice(&device)) return status;
+  if (hipError_t status = hipGetDeviceProperties(&properties, device)) return status;
+  if (hipError_t status = hipFuncGetAttributes(&attributes, handle)) return status;
+  if (limit <= 0 || limit > attributes.maxThreadsPerBlock) limit = attributes.maxThreadsPerBlock;
+  *grid = *block = 0;
+  for (int size = limit; size > 0; size = (size - 1) / properties.warpSize * properties.warpSize) {
+    int blocks;
+    hipError_t status = hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, handle, size, shared);
+    if (status != hipSuccess) return status;
+    blocks *= properties.multiProcessorCount;
+    if (blocks * size > *grid * *block) *grid = blocks, *block = size;
+  }
+  return hipSuccess;
+}
+
+}  // extern "C++"
