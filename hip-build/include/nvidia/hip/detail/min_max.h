@@ -25,12 +25,12 @@ using common = decltype(typename number<A>::type() + typename number<B>::type())
 
 }  // namespace hip_detail
 
-// CUDA's functions and std::min win wherever they fit exactly.
+// CUDA's functions and std::min win wherever they fit exactly. The parentheses keep macros off.
 template <class A, class B, class Common = hip_detail::common<A, B>>
-__host__ __device__ inline Common min(A a, B b) {
-  return min(Common(a), Common(b));
+__host__ __device__ inline Common(min)(A a, B b) {
+  return (min)(Common(a), Common(b));
 }
 template <class A, class B, class Common = hip_detail::common<A, B>>
-__host__ __device__ inline Common max(A a, B b) {
-  return max(Common(a), Common(b));
+__host__ __device__ inline Common(max)(A a, B b) {
+  return (max)(Common(a), Common(b));
 }
