@@ -56,7 +56,7 @@ __device__ inline bool arrives_last(unsigned* ticket, unsigned blocks) {
   __shared__ bool last;
   __syncthreads();
   if (threadIdx.x == 0) {
-    last = atomicAdd(ticket, 1u) == blocks - 1;
+    last = take_ticket(ticket) == blocks - 1;
     if (last) *ticket = 0;
   }
   __syncthreads();

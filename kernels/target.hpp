@@ -30,7 +30,8 @@ constexpr Tuning kTuning{1, 32, 5, 5, 5, true};
 // `Bits` is sixteen bytes, the widest access that one instruction makes.
 // `load_once` marks the data as the first to leave the cache.
 // `load_ahead` does too, and lets the cache fetch the bytes around it.
-// `fence` orders this thread's accesses for the whole device, as a release and as an acquire.
+// `take_ticket` counts up, and `fence` goes on both sides of it, with barriers between. A block
+// then sees what those with earlier tickets wrote. NVIDIA's ticket does that without the fences.
 // `converge` brings a wave together again before a shuffle.
 #if defined(__HIP_PLATFORM_NVIDIA__)
 using Bits = uint4;
@@ -48,7 +49,12 @@ __device__ inline Bits load_ahead(const Bits* from) {
 }
 __device__ inline Bits load(const Bits* from) { return __ldca(from); }
 __device__ inline void store(Bits* to, Bits bits) { __stwb(to, bits); }
-__device__ inline void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+__device__ inline unsigned take_ticket(unsigned* counter) {
+  unsigned ticket;
+  asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(ticket) : "l"(counter) : "memory");
+  return ticket;
+}
+__device__ inline void fence() {}
 __device__ inline void converge() { __syncwarp(); }
 #else
 typedef uint32_t Bits __attribute__((vector_size(16)));
@@ -60,6 +66,7 @@ __device__ inline Bits load_once(const Bits* from) { return __builtin_nontempora
 __device__ inline Bits load_ahead(const Bits* from) { return load_once(from); }
 __device__ inline Bits load(const Bits* from) { return *from; }
 __device__ inline void store(Bits* to, Bits bits) { *to = bits; }
+__device__ inline unsigned take_ticket(unsigned* counter) { return atomicAdd(counter, 1u); }
 __device__ inline void fence() { __threadfence(); }
 __device__ inline void converge() {}
 #endif
