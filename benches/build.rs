@@ -1,7 +1,5 @@
 //! Compiles the peers that are written in C++.
 
 fn main() {
-    hip_build::Kernels::new("kernels/peers.rs")
-        .file("kernels/segmented.cpp")
-        .compile();
+    hip_build::Kernels::new("kernels/peers.rs").file("kernels/segmented.cpp").compile();
 }

@@ -64,9 +64,7 @@ where
 }
 
 pub fn plan(layout: Layout, card: Card) -> Plan {
-    let Layout {
-        rows, cols, pitch, ..
-    } = layout;
+    let Layout { rows, cols, pitch, .. } = layout;
     // The long kernel needs a few batches of each alignment that the rows have. The short one
     // has a thread for each pack of sums, so it needs a wide matrix to keep the device busy.
     let period = layout.period(PACK_BYTES);
@@ -109,26 +107,16 @@ fn folded(layout: Layout, card: Card) -> Option<Strip> {
     let spare = usize::from(!layout.aligned);
     let most = (BLOCK - spare) * layout.pack() / layout.pitch;
     // No cache line is fetched twice if a line of the matrix is a whole number of them.
-    [LINE_BYTES, LONGEST_CHAIN, PACK_BYTES]
-        .into_iter()
-        .find_map(|bytes| {
-            let fold = most - most % layout.period(bytes);
-            let width = fold * layout.pitch;
-            let lanes = width / layout.pack() + spare;
-            (lanes >= BLOCK / 4 * 3).then_some(Strip {
-                fold,
-                width,
-                lanes,
-                height: 1,
-            })
-        })
+    [LINE_BYTES, LONGEST_CHAIN, PACK_BYTES].into_iter().find_map(|bytes| {
+        let fold = most - most % layout.period(bytes);
+        let width = fold * layout.pitch;
+        let lanes = width / layout.pack() + spare;
+        (lanes >= BLOCK / 4 * 3).then_some(Strip { fold, width, lanes, height: 1 })
+    })
 }
 
 fn strip(layout: Layout, card: Card) -> Strip {
-    let (packs, period) = (
-        layout.cols.div_ceil(layout.pack()),
-        layout.period(PACK_BYTES),
-    );
+    let (packs, period) = (layout.cols.div_ceil(layout.pack()), layout.period(PACK_BYTES));
     // Rows that do not start on a pack spill into one more.
     let spare = usize::from(!layout.aligned || period > 1);
     let strips = |lanes: usize| packs.div_ceil(lanes - spare);
@@ -147,17 +135,10 @@ fn strip(layout: Layout, card: Card) -> Strip {
         true => strips(lanes) >= card.busy_blocks(),
     };
     let halved = successors(Some(BLOCK / period), |lanes| Some(lanes / 2));
-    let lanes = halved
-        .take_while(|&lanes| lanes > narrowest)
-        .find(suits)
-        .unwrap_or(narrowest);
+    let lanes = halved.take_while(|&lanes| lanes > narrowest).find(suits).unwrap_or(narrowest);
     // Strips of equal width share the work evenly, but only whole ones keep to cache lines.
     let even = spare > 0 || strips(lanes) < 4;
-    let width = if even {
-        packs.div_ceil(strips(lanes))
-    } else {
-        lanes
-    };
+    let width = if even { packs.div_ceil(strips(lanes)) } else { lanes };
     Strip {
         fold: 1,
         width: width * layout.pack(),
@@ -176,9 +157,7 @@ fn pieces(layout: Layout, strip: &Strip, card: Card) -> usize {
         // All run at once, and so end together. Full blocks do best if they leave some room.
         let full = strip.lanes * strip.height > BLOCK / 8 * 7;
         let blocks = if full { resident * 3 / 4 } else { resident };
-        (blocks / strips)
-            .max(card.busy_blocks().div_ceil(strips))
-            .min(batches / 2)
+        (blocks / strips).max(card.busy_blocks().div_ceil(strips)).min(batches / 2)
     } else if (resident + 1..resident * 3 / 2).contains(&strips) && !card.caches(layout) {
         // The few that start late would run alone, so all are made short.
         (batches / JOINING).min(5)

@@ -60,10 +60,8 @@ where
             unsafe { sum_short_rows(&stream, grid, x, in_place, sums, plan) }
         }
         Plan::Long(plan) => {
-            let (bands, pieces) = (
-                plan.rows.div_ceil(BLOCK >> plan.lane_bits),
-                plan.pieces as usize,
-            );
+            let (bands, pieces) =
+                (plan.rows.div_ceil(BLOCK >> plan.lane_bits), plan.pieces as usize);
             let mut scratch = Scratch::new::<T>(&stream, bands, pieces, 1)?;
             let (grid, (partials, tickets)) = (blocks(bands * pieces), scratch.arguments());
             // SAFETY: the caller's promise, and the scratch has room for each block.
@@ -90,11 +88,7 @@ fn short_rows(layout: Layout, sum_size: usize, card: Card) -> ShortRows {
     let Layout { rows, pitch, .. } = layout;
     // An unaligned run takes up to a pack more than its length.
     let tile = (BLOCK * BATCH - usize::from(!layout.aligned)) * layout.pack();
-    let period = layout.period(if pitch <= layout.pack() * 4 {
-        LINE_BYTES
-    } else {
-        PACK_BYTES
-    });
+    let period = layout.period(if pitch <= layout.pack() * 4 { LINE_BYTES } else { PACK_BYTES });
     let filling = (tile / pitch).min(rows.div_ceil(card.units).max(BLOCK));
     ShortRows {
         rows,
@@ -107,9 +101,7 @@ fn short_rows(layout: Layout, sum_size: usize, card: Card) -> ShortRows {
 }
 
 fn long_rows(layout: Layout, card: Card) -> LongRows {
-    let Layout {
-        rows, cols, pitch, ..
-    } = layout;
+    let Layout { rows, cols, pitch, .. } = layout;
     let packs = cols / layout.pack();
     // Joining pieces costs about two rounds of loads from memory, or five from the cache.
     let (rounds, cached) = (packs.div_ceil(BLOCK * card.lane_packs), card.caches(layout));
@@ -118,9 +110,7 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
         true if rounds > 5 => rounds.min(card.busy_blocks() / rows),
         _ => 1,
     };
-    let pieces = pieces
-        .max(packs.div_ceil(BLOCK * BATCH * LONGEST_CHAIN))
-        .max(1);
+    let pieces = pieces.max(packs.div_ceil(BLOCK * BATCH * LONGEST_CHAIN)).max(1);
     LongRows {
         rows,
         cols,
@@ -139,11 +129,7 @@ fn long_rows(layout: Layout, card: Card) -> LongRows {
 
 /// The threads to a row that leave each one batch of elements, if all of them run at once.
 fn tiny_lanes(layout: Layout, card: Card) -> Option<usize> {
-    let lanes = layout
-        .cols
-        .div_ceil(BATCH)
-        .next_power_of_two()
-        .max(FEWEST_LANES);
+    let lanes = layout.cols.div_ceil(BATCH).next_power_of_two().max(FEWEST_LANES);
     (lanes <= BLOCK && layout.rows * lanes <= card.busy_blocks() * BLOCK).then_some(lanes)
 }
 
@@ -151,10 +137,7 @@ fn tiny_lanes(layout: Layout, card: Card) -> Option<usize> {
 fn lanes(layout: Layout, card: Card) -> usize {
     let packs = layout.cols / layout.pack();
     let blocks = |lanes: usize| (layout.rows * lanes).div_ceil(BLOCK);
-    let mut lanes = packs
-        .div_ceil(card.lane_packs)
-        .next_power_of_two()
-        .clamp(FEWEST_LANES, BLOCK);
+    let mut lanes = packs.div_ceil(card.lane_packs).next_power_of_two().clamp(FEWEST_LANES, BLOCK);
     // Few rows are spread over more of the device.
     while lanes < BLOCK && packs > lanes * BATCH && blocks(lanes) < card.units / 2 {
         lanes *= 2;

@@ -22,20 +22,13 @@ impl Scratch {
         }
         let blocks = jobs * pieces;
         // SAFETY: `reduce_pieces` reads only the partials that it wrote, and resets each ticket.
-        let buffers = unsafe {
-            (
-                stream.uninit(blocks * width * T::TOTAL_WORDS)?,
-                stream.counters(blocks)?,
-            )
-        };
+        let buffers =
+            unsafe { (stream.uninit(blocks * width * T::TOTAL_WORDS)?, stream.counters(blocks)?) };
         Ok(Self(Some(buffers)))
     }
 
     /// A kernel's `partials` and `tickets`.
     pub fn arguments(&mut self) -> (Option<&mut DeviceSlice<u64>>, Option<&mut DeviceSlice<u32>>) {
-        self.0
-            .as_mut()
-            .map(|(partials, tickets)| (&mut **partials, &mut **tickets))
-            .unzip()
+        self.0.as_mut().map(|(partials, tickets)| (&mut **partials, &mut **tickets)).unzip()
     }
 }

@@ -149,13 +149,7 @@ fn plans_fit_their_kernels_up_to_a_terabyte() {
         let cols = any_size(&mut rng, 1 << 36);
         let pitch = cols + (any_size(&mut rng, 1 << 12) - 1) * rng.usize(..2);
         let (rows, aligned) = (any_size(&mut rng, (1 << 37) / pitch), rng.bool());
-        let layout = Layout {
-            rows,
-            cols,
-            pitch,
-            size,
-            aligned,
-        };
+        let layout = Layout { rows, cols, pitch, size, aligned };
         let pack = layout.pack();
         let rows_fit = match rows::plan(layout, 8, card) {
             rows::Plan::Short(plan) => {
@@ -171,15 +165,9 @@ fn plans_fit_their_kernels_up_to_a_terabyte() {
         };
         assert!(rows_fit, "the rows of {layout:?} on {card:?}");
         if let columns::Plan::Long(plan) = columns::plan(layout, card) {
-            let [fold, strips, width, pieces, lanes, height] = [
-                plan.fold,
-                plan.strips,
-                plan.strip_width,
-                plan.pieces,
-                plan.lanes,
-                plan.height,
-            ]
-            .map(|n| n as usize);
+            let [fold, strips, width, pieces, lanes, height] =
+                [plan.fold, plan.strips, plan.strip_width, plan.pieces, plan.lanes, plan.height]
+                    .map(|n| n as usize);
             let spare = usize::from(!aligned || fold * pitch % pack > 0);
             let columns_fit = (1..=BLOCK).contains(&(lanes * height))
                 && width == (lanes - spare) * pack

@@ -69,13 +69,8 @@ fn launch(stream: &Stream, [a, b, out]: &mut [Buffer<f32>; 3], count: c_int) -> 
 
 fn launches(bench: &mut Bench) -> Result<()> {
     let stream = &bench.stream.clone();
-    let three = || -> Result<_> {
-        Ok([
-            stream.zeros(1024)?,
-            stream.zeros(1024)?,
-            stream.zeros(1024)?,
-        ])
-    };
+    let three =
+        || -> Result<_> { Ok([stream.zeros(1024)?, stream.zeros(1024)?, stream.zeros(1024)?]) };
     let (mut ours, [a, b, mut out]) = (three()?, three()?);
     let graph = stream.capture(|stream| launch(stream, &mut ours, LAUNCHES))?;
     let mut contenders = vec![
@@ -98,17 +93,13 @@ fn launches(bench: &mut Bench) -> Result<()> {
     contenders.extend(rival::launches()?);
     let mut us = on_host(contenders)?;
     us.values_mut().for_each(|us| *us /= f64::from(LAUNCHES));
-    bench
-        .report
-        .add(Case::new("launch with three buffers", us))?;
+    bench.report.add(Case::new("launch with three buffers", us))?;
 
     time(bench, "one launch", [], || launch(stream, &mut ours, 1))?;
     time(bench, "capture 10 launches", [], || {
         stream.capture(|stream| launch(stream, &mut ours, 10))
     })?;
-    time(bench, "occupancy", [], || {
-        kernels::empty::kernel().occupancy(stream.device(), 256, 0)
-    })
+    time(bench, "occupancy", [], || kernels::empty::kernel().occupancy(stream.device(), 256, 0))
 }
 
 fn memory(bench: &mut Bench, size: &str, bytes: usize) -> Result<()> {
@@ -121,57 +112,26 @@ fn memory(bench: &mut Bench, size: &str, bytes: usize) -> Result<()> {
         // SAFETY: it was just allocated. Freeing waits for the device.
         Ok(Status(unsafe { hipFree(address) }).check("hipFree")?)
     });
-    let peers = rival::call(Call::Allocate(bytes))?
-        .into_iter()
-        .chain([native]);
+    let peers = rival::call(Call::Allocate(bytes))?.into_iter().chain([native]);
     // SAFETY: nothing reads it.
-    time(bench, &name("allocate and drop"), peers, || unsafe {
-        stream.uninit::<u8>(bytes)
-    })?;
-    time(
-        bench,
-        &name("zeros"),
-        rival::call(Call::Zeros(bytes))?,
-        || stream.zeros::<u8>(bytes),
-    )?;
-    time(bench, &name("zeros_2d"), [], || {
-        stream.zeros_2d::<u8>(bytes / 1000, 1000)
-    })?;
+    time(bench, &name("allocate and drop"), peers, || unsafe { stream.uninit::<u8>(bytes) })?;
+    time(bench, &name("zeros"), rival::call(Call::Zeros(bytes))?, || stream.zeros::<u8>(bytes))?;
+    time(bench, &name("zeros_2d"), [], || stream.zeros_2d::<u8>(bytes / 1000, 1000))?;
     time(bench, &name("pinned"), [], || stream.pinned::<u8>(bytes))?;
     if stream.device().properties().managed_memory {
         time(bench, &name("managed"), [], || stream.managed::<u8>(bytes))?;
     }
 
     let (mut a, mut b) = (stream.zeros::<u32>(len)?, stream.zeros::<u32>(len)?);
-    time(
-        bench,
-        &name("fill with 0"),
-        rival::call(Call::Clear(bytes))?,
-        || a.fill(0),
-    )?;
-    time(bench, &name("fill with 4 bytes"), [], || {
-        a.fill(0x0102_0304)
-    })?;
-    time(bench, &name("fill with 8 bytes"), [], || {
-        a.cast_mut()?.fill(1.5_f64)
-    })?;
-    time(
-        bench,
-        &name("copy on the device"),
-        rival::call(Call::Copy(bytes))?,
-        || a.copy_from(&b),
-    )?;
+    time(bench, &name("fill with 0"), rival::call(Call::Clear(bytes))?, || a.fill(0))?;
+    time(bench, &name("fill with 4 bytes"), [], || a.fill(0x0102_0304))?;
+    time(bench, &name("fill with 8 bytes"), [], || a.cast_mut()?.fill(1.5_f64))?;
+    time(bench, &name("copy on the device"), rival::call(Call::Copy(bytes))?, || a.copy_from(&b))?;
 
     let (mut pinned, mut host) = (stream.pinned::<u32>(len)?, vec![1; len]);
-    time(bench, &name("upload from pinned"), [], || {
-        a.copy_from(&pinned)
-    })?;
-    time(bench, &name("download to pinned"), [], || {
-        pinned.copy_from(&a)
-    })?;
-    time(bench, &name("upload to a new buffer"), [], || {
-        stream.upload(&host)
-    })?;
+    time(bench, &name("upload from pinned"), [], || a.copy_from(&pinned))?;
+    time(bench, &name("download to pinned"), [], || pinned.copy_from(&a))?;
+    time(bench, &name("upload to a new buffer"), [], || stream.upload(&host))?;
     time(bench, &name("upload_with"), [], || {
         a.upload_with(|_, chunk| {
             chunk.fill(1);
@@ -181,56 +141,29 @@ fn memory(bench: &mut Bench, size: &str, bytes: usize) -> Result<()> {
 
     // Half of each row.
     let (rows, host) = (len / 256, &mut host[..len / 2]);
-    let (mut a, b) = (
-        a.pitched_mut(rows, 128, 256)?,
-        b.pitched_mut(rows, 128, 256)?,
-    );
+    let (mut a, b) = (a.pitched_mut(rows, 128, 256)?, b.pitched_mut(rows, 128, 256)?);
     time(bench, &name("strided fill in"), [], || a.fill(0x0102_0304))?;
     time(bench, &name("strided copy in"), [], || a.copy_from(&b))?;
-    time(bench, &name("strided upload in"), [], || {
-        a.copy_from_host(host)
-    })?;
-    time(bench, &name("strided download in"), [], || {
-        a.copy_to_host(host)
-    })
+    time(bench, &name("strided upload in"), [], || a.copy_from_host(host))?;
+    time(bench, &name("strided download in"), [], || a.copy_to_host(host))
 }
 
 fn ordering(bench: &mut Bench) -> Result<()> {
     let (stream, device) = (&bench.stream.clone(), bench.stream.device());
-    let (other, mut a, mut b) = (
-        device.stream()?,
-        stream.zeros::<u8>(4096)?,
-        stream.zeros::<u8>(4096)?,
-    );
-    time(
-        bench,
-        "synchronize",
-        rival::call(Call::Synchronize)?,
-        || Ok(()),
-    )?;
-    time(bench, "record an event", rival::call(Call::Record)?, || {
-        stream.record()
-    })?;
-    time(bench, "wait for another stream", [], || {
-        stream.wait(&other.record()?)
-    })?;
+    let (other, mut a, mut b) =
+        (device.stream()?, stream.zeros::<u8>(4096)?, stream.zeros::<u8>(4096)?);
+    time(bench, "synchronize", rival::call(Call::Synchronize)?, || Ok(()))?;
+    time(bench, "record an event", rival::call(Call::Record)?, || stream.record())?;
+    time(bench, "wait for another stream", [], || stream.wait(&other.record()?))?;
     time(bench, "time nothing", [], || stream.time(|| Ok(())))?;
-    time(bench, "await a fill", [], || {
-        a.fill(0).and_then(|()| pollster::block_on(stream.done()))
-    })?;
-    time(bench, "overlap two fills", [], || {
-        stream.overlap(|_| a.fill(0), |_| b.fill(0))
-    })?;
+    time(bench, "await a fill", [], || a.fill(0).and_then(|()| pollster::block_on(stream.done())))?;
+    time(bench, "overlap two fills", [], || stream.overlap(|_| a.fill(0), |_| b.fill(0)))?;
     time(bench, "move a buffer there and back", [], || {
         a.move_to(&other).and_then(|()| a.move_to(stream))
     })?;
-    time(bench, "new stream", rival::call(Call::NewStream)?, || {
-        device.stream()
-    })?;
+    time(bench, "new stream", rival::call(Call::NewStream)?, || device.stream())?;
     time(bench, "view", [], || a.slice(1..).map(drop))?;
-    time(bench, "profiler range", [], || {
-        Ok(ProfilerRange::new("range"))
-    })?;
+    time(bench, "profiler range", [], || Ok(ProfilerRange::new("range")))?;
     time(bench, "free memory", [], || device.memory())
 }
 

@@ -32,15 +32,7 @@ impl Expected {
         let mut first = stream.upload(&[u64::MAX])?;
         // SAFETY: both have `n` elements.
         unsafe {
-            find_wrong(
-                stream,
-                Launch::covering(n),
-                sums,
-                &self.0,
-                n,
-                tolerance,
-                &mut first,
-            )
+            find_wrong(stream, Launch::covering(n), sums, &self.0, n, tolerance, &mut first)
         }?;
         match first.to_vec()?[0] {
             u64::MAX => Ok(()),
@@ -56,9 +48,7 @@ fn one_wrong_or_missing_sum_is_found() -> Result<()> {
     let expected = Expected::new(&*values.matrix(2, 2)?, true)?;
     expected.check(&stream.upload(&[4.0_f32, 6.0])?, 1e-6)?;
     for wrong in [6.0001, f32::NAN] {
-        let error = expected
-            .check(&stream.upload(&[4.0, wrong])?, 1e-6)
-            .unwrap_err();
+        let error = expected.check(&stream.upload(&[4.0, wrong])?, 1e-6).unwrap_err();
         assert_eq!(error.to_string(), "sum 1 is wrong");
     }
     Ok(())

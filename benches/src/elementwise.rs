@@ -11,11 +11,7 @@ use crate::{Bench, streaming};
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let write_us = streaming::write_us(&bench.stream, bench.bytes)?;
-    let floors = [
-        write_us,
-        write_us,
-        streaming::read_read_write_us(&bench.stream, bench.bytes)?,
-    ];
+    let floors = [write_us, write_us, streaming::read_read_write_us(&bench.stream, bench.bytes)?];
     for starts in [[0, 0, 0], [1, 2, 3]] {
         one_type::<f32>(bench, "f32", starts, floors, |a, b| a + b)?;
         one_type::<f64>(bench, "f64", starts, floors, |a, b| a + b)?;
@@ -30,11 +26,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 const ENDS: usize = 10_000;
 
 fn ends<T: Pod>(x: &DeviceSlice<T>) -> Result<Vec<T>> {
-    Ok([
-        x.slice(..ENDS)?.to_vec()?,
-        x.slice(x.len() - ENDS..)?.to_vec()?,
-    ]
-    .concat())
+    Ok([x.slice(..ENDS)?.to_vec()?, x.slice(x.len() - ENDS..)?.to_vec()?].concat())
 }
 
 fn one_type<T: Summable + PartialEq>(
@@ -55,17 +47,11 @@ fn one_type<T: Summable + PartialEq>(
 
     let mut end = stream.zeros::<T>(ENDS)?;
     fill_uniform_from(&mut end, 1, (len - ENDS) as u64)?;
-    ensure!(
-        end.to_vec()? == left[ENDS..],
-        "fill_uniform of {element} is wrong"
-    );
+    ensure!(end.to_vec()? == left[ENDS..], "fill_uniform of {element} is wrong");
     let uniform_us = on_device(stream, || Ok(fill_uniform(&mut a, 1)?))?;
 
     fill(&mut out, left[0])?;
-    ensure!(
-        ends(&out)? == [left[0]; 2 * ENDS],
-        "fill of {element} is wrong"
-    );
+    ensure!(ends(&out)? == [left[0]; 2 * ENDS], "fill of {element} is wrong");
     let fill_us = on_device(stream, || Ok(fill(&mut out, left[0])?))?;
 
     add(&a, &b, &mut out)?;
@@ -74,11 +60,7 @@ fn one_type<T: Summable + PartialEq>(
     let add_us = on_device(stream, || Ok(add(&a, &b, &mut out)?))?;
 
     let aligned = starts == [0; 3];
-    let results = [
-        ("fill_uniform", 1, uniform_us),
-        ("fill", 1, fill_us),
-        ("add", 3, add_us),
-    ];
+    let results = [("fill_uniform", 1, uniform_us), ("fill", 1, fill_us), ("add", 3, add_us)];
     for ((name, arrays, ours), floor_us) in results.into_iter().zip(floors) {
         let mut us = Times::from([(OURS, ours)]);
         if let (Some(torch), "f32", true) = (&mut bench.torch, element, aligned) {

@@ -37,11 +37,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     file.write_all(hip_rt::bytemuck::cast_slice(&values.to_vec()?))?;
 
     let sample = |_| -> Result<f64> {
-        let output = Command::new(rowsum)
-            .arg("--json")
-            .arg("--input")
-            .arg(file.path())
-            .output()?;
+        let output = Command::new(rowsum).arg("--json").arg("--input").arg(file.path()).output()?;
         let rowsum: Rowsum = serde_json::from_slice(&output.stdout).with_context(|| {
             format!("rowsum failed: {}", String::from_utf8_lossy(&output.stderr))
         })?;

@@ -28,12 +28,7 @@ struct Vendor {
 const CUBLAS: Vendor = Vendor {
     name: "cuBLAS",
     files: &["libcublas.so", "libcublas.so.13", "libcublas.so.12"],
-    functions: [
-        "cublasCreate_v2",
-        "cublasSetStream_v2",
-        "cublasSgemv_v2",
-        "cublasDestroy_v2",
-    ],
+    functions: ["cublasCreate_v2", "cublasSetStream_v2", "cublasSgemv_v2", "cublasDestroy_v2"],
     operations: [0, 1],
 };
 
@@ -77,11 +72,7 @@ impl Gemv {
             let (create, mut handle) = (library.get::<Create>(create)?, std::ptr::null_mut());
             let set_stream = library.get::<SetStream>(set_stream)?;
             let start = |raw| create(&mut handle) == 0 && set_stream(handle, raw) == 0;
-            ensure!(
-                stream.with_raw(&[], start)?,
-                "{} does not start",
-                vendor.name
-            );
+            ensure!(stream.with_raw(&[], start)?, "{} does not start", vendor.name);
             Ok(Some(Self {
                 vendor,
                 handle,
@@ -104,37 +95,15 @@ impl Gemv {
         out: &mut DeviceSlice<f32>,
     ) -> Result<()> {
         let (rows, cols) = (matrix.rows(), matrix.cols());
-        assert_eq!(
-            (vector.len(), out.len()),
-            if down { (rows, cols) } else { (cols, rows) }
-        );
+        assert_eq!((vector.len(), out.len()), if down { (rows, cols) } else { (cols, rows) });
         // BLAS is column-major, so it sees the transpose.
         let operation = self.vendor.operations[usize::from(!down)];
-        let (m, n, pitch) = (
-            cols.try_into()?,
-            rows.try_into()?,
-            matrix.pitch().try_into()?,
-        );
+        let (m, n, pitch) = (cols.try_into()?, rows.try_into()?, matrix.pitch().try_into()?);
         let (a, x, y) = (matrix.as_ptr(), vector.as_ptr(), out.as_mut_ptr());
         let used = [Arg::input(matrix), Arg::input(vector), Arg::output(out)];
         let status = matrix.stream().with_raw(&used, |_| {
             // SAFETY: the sizes were checked, and the handle has this stream.
-            unsafe {
-                (self.sgemv)(
-                    self.handle,
-                    operation,
-                    m,
-                    n,
-                    &1.0,
-                    a,
-                    pitch,
-                    x,
-                    1,
-                    &0.0,
-                    y,
-                    1,
-                )
-            }
+            unsafe { (self.sgemv)(self.handle, operation, m, n, &1.0, a, pitch, x, 1, &0.0, y, 1) }
         })?;
         ensure!(status == 0, "sgemv failed with status {status}");
         Ok(())

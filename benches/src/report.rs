@@ -48,11 +48,7 @@ pub struct Case {
 impl Case {
     pub fn new(name: impl Into<String>, us: Times) -> Self {
         let name = name.into();
-        Self {
-            name,
-            us,
-            ..Self::default()
-        }
+        Self { name, us, ..Self::default() }
     }
 
     fn share_of_floor(&self) -> Option<f64> {
@@ -77,10 +73,7 @@ impl Report {
         let (title, cases) = (serde_json::to_string(&name)?, Vec::new());
         self.sections.push(Table { name, cases });
         let title = title.trim_matches('"');
-        Ok(writeln!(
-            stdout(),
-            "\n{title:<46}{OURS:>10}  floor/time  others"
-        )?)
+        Ok(writeln!(stdout(), "\n{title:<46}{OURS:>10}  floor/time  others")?)
     }
 
     pub fn add(&mut self, case: Case) -> Result<()> {
@@ -95,19 +88,12 @@ impl Report {
     }
 
     pub fn end(&self) -> Result<()> {
-        let cases = self
-            .sections
-            .last()
-            .into_iter()
-            .flat_map(|table| &table.cases);
+        let cases = self.sections.last().into_iter().flat_map(|table| &table.cases);
         let shares = Vec::from_iter(cases.filter_map(Case::share_of_floor));
         if shares.len() > 1 {
             let mean = (shares.iter().map(|s| s.ln()).sum::<f64>() / shares.len() as f64).exp();
             let worst = shares.into_iter().fold(f64::INFINITY, f64::min);
-            writeln!(
-                stdout(),
-                "floor/time: geometric mean {mean:.3}, worst {worst:.3}"
-            )?;
+            writeln!(stdout(), "floor/time: geometric mean {mean:.3}, worst {worst:.3}")?;
         }
         Ok(())
     }

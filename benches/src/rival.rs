@@ -21,10 +21,7 @@ const EMPTY_KERNEL: &str = ".version 7.0
 /// Each has a context of its own: once a context has made a stream, cudarc tracks every buffer
 /// with events.
 fn default_stream() -> Result<Arc<CudaStream>> {
-    ensure!(
-        hip_rt::PLATFORM == "nvidia",
-        "the feature `cudarc` needs HIP_PLATFORM=nvidia"
-    );
+    ensure!(hip_rt::PLATFORM == "nvidia", "the feature `cudarc` needs HIP_PLATFORM=nvidia");
     Ok(CudaContext::new(0)?.default_stream())
 }
 
@@ -44,10 +41,7 @@ fn waiting<'a>(
 pub fn transfer(transfer: Transfer, host: &RefCell<Vec<u32>>) -> Result<Vec<Contender<'_>>> {
     let stream = default_stream()?;
     let mut array = stream.clone_htod(&*host.borrow())?;
-    ensure!(
-        stream.clone_dtoh(&array)? == *host.borrow(),
-        "cudarc's copies are wrong"
-    );
+    ensure!(stream.clone_dtoh(&array)? == *host.borrow(), "cudarc's copies are wrong");
     Ok(vec![waiting(NAME, stream, move |stream| {
         match transfer {
             Transfer::Upload => stream.memcpy_htod(&*host.borrow(), &mut array)?,
@@ -60,20 +54,15 @@ pub fn transfer(transfer: Transfer, host: &RefCell<Vec<u32>>) -> Result<Vec<Cont
 
 pub fn launches<'a>() -> Result<Vec<Contender<'a>>> {
     let new_stream = default_stream()?.context().new_stream()?;
-    let streams = [
-        ("cudarc, default stream", default_stream()?),
-        ("cudarc, new stream", new_stream),
-    ];
+    let streams =
+        [("cudarc, default stream", default_stream()?), ("cudarc, new stream", new_stream)];
     let on = |(name, stream): (_, Arc<CudaStream>)| {
         let module = stream.context().load_module(Ptx::from_src(EMPTY_KERNEL))?;
         let kernel = module.load_function("empty")?;
         let buffer = || stream.alloc_zeros::<f32>(1024);
         let (a, b, mut out) = (buffer()?, buffer()?, buffer()?);
-        let config = LaunchConfig {
-            grid_dim: (1, 1, 1),
-            block_dim: (64, 1, 1),
-            shared_mem_bytes: 0,
-        };
+        let config =
+            LaunchConfig { grid_dim: (1, 1, 1), block_dim: (64, 1, 1), shared_mem_bytes: 0 };
         Ok(waiting(name, stream, move |stream| {
             for i in 0..LAUNCHES {
                 let mut launch = stream.launch_builder(&kernel);
@@ -92,10 +81,7 @@ pub fn call<'a>(call: Call) -> Result<Vec<Contender<'a>>> {
         Call::Clear(bytes) | Call::Copy(bytes) => bytes,
         _ => 1,
     };
-    let (mut a, b) = (
-        stream.alloc_zeros::<u8>(bytes)?,
-        stream.alloc_zeros::<u8>(bytes)?,
-    );
+    let (mut a, b) = (stream.alloc_zeros::<u8>(bytes)?, stream.alloc_zeros::<u8>(bytes)?);
     Ok(vec![waiting(NAME, stream, move |stream| {
         match call {
             // SAFETY: nothing reads it.

@@ -42,16 +42,7 @@ impl Segmented {
         let status = stream.with_raw(&[], |raw| {
             // SAFETY: with no scratch, it only writes the size.
             unsafe {
-                segmented_sums(
-                    fixed,
-                    null_mut(),
-                    &mut bytes,
-                    null(),
-                    null_mut(),
-                    rows,
-                    cols,
-                    raw,
-                )
+                segmented_sums(fixed, null_mut(), &mut bytes, null(), null_mut(), rows, cols, raw)
             }
         })?;
         if status == hipError_t::hipErrorNotSupported || shape.pitch != shape.cols {
@@ -59,29 +50,18 @@ impl Segmented {
         }
         Status(status).check("segmented_sums")?;
         let scratch = stream.zeros(bytes.max(1))?;
-        Ok(Some(Self {
-            fixed,
-            rows,
-            cols,
-            scratch,
-        }))
+        Ok(Some(Self { fixed, rows, cols, scratch }))
     }
 
     pub fn sum(&mut self, matrix: &DeviceMatrix<f32>, sums: &mut DeviceSlice<f32>) -> Result<()> {
-        let Self {
-            fixed, rows, cols, ..
-        } = *self;
+        let Self { fixed, rows, cols, .. } = *self;
         assert_eq!(
             [matrix.rows(), sums.len(), matrix.cols()],
             [rows, rows, cols].map(|n| n as usize)
         );
         let (scratch, mut bytes) = (self.scratch.as_mut_ptr().cast(), self.scratch.len());
         let (x, out) = (matrix.as_ptr(), sums.as_mut_ptr());
-        let used = [
-            Arg::input(matrix),
-            Arg::output(sums),
-            Arg::output(&mut self.scratch),
-        ];
+        let used = [Arg::input(matrix), Arg::output(sums), Arg::output(&mut self.scratch)];
         let status = matrix.stream().with_raw(&used, |raw| {
             // SAFETY: the arrays have the sizes that the scratch was made for.
             unsafe { segmented_sums(fixed, scratch, &mut bytes, x, out, rows, cols, raw) }

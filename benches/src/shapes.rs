@@ -41,14 +41,7 @@ pub struct Shape {
 
 impl Shape {
     fn filling(bytes: usize, element: Type, cols: usize, down: bool) -> Self {
-        Self {
-            element,
-            rows: bytes / element.size() / cols,
-            cols,
-            pitch: cols,
-            offset: 0,
-            down,
-        }
+        Self { element, rows: bytes / element.size() / cols, cols, pitch: cols, offset: 0, down }
     }
 
     pub fn sums(&self) -> usize {
@@ -77,21 +70,7 @@ pub fn widths(chosen: &[NonZeroUsize], seed: u64, len: usize) -> Vec<usize> {
         return Vec::from_iter(chosen.iter().map(|width| width.get()));
     }
     let mut rng = fastrand::Rng::with_seed(seed);
-    let mut widths = vec![
-        2,
-        4,
-        8,
-        16,
-        33,
-        64,
-        257,
-        1024,
-        10_001,
-        len / 4,
-        len / 3,
-        len / 2,
-        len,
-    ];
+    let mut widths = vec![2, 4, 8, 16, 33, 64, 257, 1024, 10_001, len / 4, len / 3, len / 2, len];
     widths.extend((0..8).map(|power| 10_usize.pow(power)));
     widths.extend((2..34).map(|step| (1.7_f64.powi(step) as usize & !1) + (step as usize + 1) % 2));
     widths.extend((0..12).map(|_| (len as f64).powf(rng.f64()) as usize));
@@ -118,22 +97,13 @@ pub fn of(section: Section, bytes: usize, widths: &[usize]) -> Vec<Shape> {
             let plain = both(bytes, Type::F32, 3).into_iter().flatten();
             plain.flat_map(views).collect()
         }
-        Section::Blocks => [
-            (1, 16),
-            (8, 16),
-            (33, 64),
-            (100, 128),
-            (257, 320),
-            (500, 1000),
-        ]
-        .into_iter()
-        .flat_map(|(cols, pitch)| {
-            [false, true].map(|down| Shape {
-                cols,
-                ..Shape::filling(bytes, Type::F32, pitch, down)
+        Section::Blocks => [(1, 16), (8, 16), (33, 64), (100, 128), (257, 320), (500, 1000)]
+            .into_iter()
+            .flat_map(|(cols, pitch)| {
+                [false, true]
+                    .map(|down| Shape { cols, ..Shape::filling(bytes, Type::F32, pitch, down) })
             })
-        })
-        .collect(),
+            .collect(),
         Section::Small => [4_000, 400_000, 4_000_000, 16_000_000, 40_000_000]
             .into_iter()
             .flat_map(|bytes| both(bytes, Type::F32, 5))
@@ -148,16 +118,8 @@ pub fn of(section: Section, bytes: usize, widths: &[usize]) -> Vec<Shape> {
 /// The matrix from an odd address and, if gaps add under a tenth, with two kinds of them.
 fn views(shape: Shape) -> impl Iterator<Item = Shape> {
     let cols = shape.cols;
-    [
-        (cols, 1),
-        (cols + 3, 2),
-        ((cols + 1).next_multiple_of(64), 0),
-    ]
-    .into_iter()
-    .filter(move |(pitch, _)| (pitch - cols) * 10 < cols)
-    .map(move |(pitch, offset)| Shape {
-        pitch,
-        offset,
-        ..shape
-    })
+    [(cols, 1), (cols + 3, 2), ((cols + 1).next_multiple_of(64), 0)]
+        .into_iter()
+        .filter(move |(pitch, _)| (pitch - cols) * 10 < cols)
+        .map(move |(pitch, offset)| Shape { pitch, offset, ..shape })
 }

@@ -35,11 +35,7 @@ pub fn write_us(stream: &Stream, bytes: usize) -> Result<f64> {
 
 /// The time to read two arrays of `bytes` and write a third.
 pub fn read_read_write_us(stream: &Stream, bytes: usize) -> Result<f64> {
-    let (a, b, mut out) = (
-        words(stream, bytes)?,
-        words(stream, bytes)?,
-        words(stream, bytes)?,
-    );
+    let (a, b, mut out) = (words(stream, bytes)?, words(stream, bytes)?, words(stream, bytes)?);
     let packs = bytes / PACK_BYTES;
     let launch = Launch::covering(packs);
     on_device(stream, || {

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use anyhow::{Context, Result};
 use hip_kernels::{Summable, column_sums, fill_uniform, row_sums, row_sums_in_place};
 use hip_rt::half::{bf16, f16};
-use hip_rt::{Buffer, DeviceMatrix, DeviceSlice, Launch, Pod};
+use hip_rt::{Buffer, DeviceMatrix, DeviceSlice, Launch, PLATFORM, Pod};
 
 use crate::check::Expected;
 use crate::gemv::Gemv;
@@ -34,17 +34,11 @@ pub fn run(bench: &mut Bench, shapes: &[Shape], all_forms: bool) -> Result<()> {
             let turns = (0..5).map(|_| measure(bench, shape, gemv.as_ref(), false));
             let turns = turns.collect::<Result<Vec<_>>>().with_context(context)?;
             for (name, us) in &mut case.us {
-                *us = median(
-                    turns
-                        .iter()
-                        .map(|turn| *turn.us.get(name).unwrap_or(us))
-                        .collect(),
-                );
+                *us = median(turns.iter().map(|turn| *turn.us.get(name).unwrap_or(us)).collect());
             }
         }
         if let Some(torch) = &mut bench.torch {
-            case.us
-                .insert("PyTorch", torch.time("sum", &shape).with_context(context)?);
+            case.us.insert("PyTorch", torch.time("sum", &shape).with_context(context)?);
         }
         bench.report.add(case)?;
     }
@@ -82,17 +76,10 @@ where
 {
     /// Makes the matrix, and times this project on it.
     fn new(bench: &Bench, shape: Shape, tolerance: f64) -> Result<Self> {
-        let mut memory = bench
-            .stream
-            .zeros(shape.offset + shape.rows * shape.pitch)?;
+        let mut memory = bench.stream.zeros(shape.offset + shape.rows * shape.pitch)?;
         fill_uniform(&mut memory, 1)?;
         let expected = with_matrix(&memory, shape, |matrix| Expected::new(matrix, shape.down))?;
-        let mut trial = Self {
-            shape,
-            memory,
-            expected,
-            us: Times::new(),
-        };
+        let mut trial = Self { shape, memory, expected, us: Times::new() };
         let sum = if shape.down { column_sums } else { row_sums };
         trial.time(OURS, tolerance, |matrix, sums| Ok(sum(matrix, sums)?))?;
         Ok(trial)
@@ -119,26 +106,14 @@ where
     fn case(self) -> Case {
         let shape = self.shape;
         let bytes = shape.rows * shape.cols * size_of::<T>() + shape.sums() * size_of::<T::Sum>();
-        Case {
-            shape: Some(shape),
-            bytes: Some(bytes),
-            ..Case::new(shape.to_string(), self.us)
-        }
+        Case { shape: Some(shape), bytes: Some(bytes), ..Case::new(shape.to_string(), self.us) }
     }
 }
 
 impl Trial<f32> {
     fn peers(&mut self, gemv: Option<&Gemv>) -> Result<()> {
-        let (
-            Shape {
-                rows,
-                cols,
-                pitch,
-                down,
-                ..
-            },
-            stream,
-        ) = (self.shape, self.memory.stream().clone());
+        let (Shape { rows, cols, pitch, down, .. }, stream) =
+            (self.shape, self.memory.stream().clone());
         if let Some(gemv) = gemv {
             let mut ones = stream.zeros(if down { rows } else { cols })?;
             ones.fill(1.0)?;
@@ -146,7 +121,8 @@ impl Trial<f32> {
                 gemv.multiply(matrix, down, &ones, sums)
             })?;
         }
-        if down {
+        // The others sum only rows. On a CPU, a block for each of many rows takes minutes.
+        if down || (PLATFORM == "cpu" && rows > 10_000) {
             return Ok(());
         }
         let launch = Launch::new(rows.min(1 << 23), kernels::BLOCK as usize);
@@ -156,9 +132,7 @@ impl Trial<f32> {
         })?;
         for (name, fixed) in FORMS {
             if let Some(mut reduce) = Segmented::new(&stream, self.shape, fixed)? {
-                self.time(name, PEER_TOLERANCE, |matrix, sums| {
-                    reduce.sum(matrix, sums)
-                })?;
+                self.time(name, PEER_TOLERANCE, |matrix, sums| reduce.sum(matrix, sums))?;
             }
         }
         Ok(())
@@ -170,8 +144,7 @@ impl Trial<f32> {
         let host = self.memory.to_vec()?;
         let plain =
             || Vec::<f32>::from_iter(black_box(&host).chunks(cols).map(|row| row.iter().sum()));
-        self.expected
-            .check(&stream.upload(&plain())?, PEER_TOLERANCE)?;
+        self.expected.check(&stream.upload(&plain())?, PEER_TOLERANCE)?;
         self.us.extend(on_host([contender("plain Rust loop", || {
             black_box(plain());
             Ok(())
@@ -191,9 +164,5 @@ fn with_matrix<T: Pod, R>(
     shape: Shape,
     work: impl FnOnce(&DeviceMatrix<T>) -> Result<R>,
 ) -> Result<R> {
-    work(
-        &*memory
-            .slice(shape.offset..)?
-            .pitched(shape.rows, shape.cols, shape.pitch)?,
-    )
+    work(&*memory.slice(shape.offset..)?.pitched(shape.rows, shape.cols, shape.pitch)?)
 }

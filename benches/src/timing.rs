@@ -66,9 +66,5 @@ pub fn on_host<'a>(contenders: impl IntoIterator<Item = Contender<'a>>) -> Resul
             }
         }
     }
-    Ok(Times::from_iter(
-        runners
-            .into_iter()
-            .map(|(name, _, _, taken)| (name, median(taken))),
-    ))
+    Ok(Times::from_iter(runners.into_iter().map(|(name, _, _, taken)| (name, median(taken)))))
 }

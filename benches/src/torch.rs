@@ -24,11 +24,7 @@ impl Torch {
     fn spawn() -> Option<Self> {
         let mut command = Command::new("python3");
         command.args(["-c", include_str!("../torch_peer.py")]);
-        let mut python = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .ok()?;
+        let mut python = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
         let answers = BufReader::new(python.stdout.take()?);
         let mut torch = Self { python, answers };
         (torch.answer().ok()? == "ready").then_some(torch)

@@ -34,10 +34,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> Result<()> {
     let (stream, device) = (&bench.stream, bench.stream.device());
     let source = Vec::from_iter(0..bytes as u32 / 4);
-    let (host, array) = (
-        RefCell::new(source.clone()),
-        RefCell::new(stream.upload(&source)?),
-    );
+    let (host, array) = (RefCell::new(source.clone()), RefCell::new(stream.upload(&source)?));
     let copy = |transfer, staging| -> Result<()> {
         device.set_staging(staging);
         match transfer {
@@ -68,10 +65,7 @@ fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> 
     contenders.extend(rival::transfer(transfer, &host)?);
     let us = on_host(contenders)?;
     device.set_staging(usual);
-    bench.report.add(Case {
-        bytes: Some(bytes),
-        ..Case::new(format!("{name}, {bytes} bytes"), us)
-    })
+    bench.report.add(Case { bytes: Some(bytes), ..Case::new(format!("{name}, {bytes} bytes"), us) })
 }
 
 /// Pinned memory of the wrong kind is uncached, and slow for the host to read.
@@ -81,10 +75,7 @@ fn pinned_read(bench: &mut Bench) -> Result<()> {
     array.fill(1)?;
     let (mut pinned, mut plain) = (bench.stream.pinned(LEN)?, vec![0; LEN]);
     let total = |host: &[u32]| {
-        ensure!(
-            host.iter().sum::<u32>() == LEN as u32,
-            "the download is wrong"
-        );
+        ensure!(host.iter().sum::<u32>() == LEN as u32, "the download is wrong");
         Ok(())
     };
     let us = on_host([
@@ -97,7 +88,5 @@ fn pinned_read(bench: &mut Bench) -> Result<()> {
             total(&plain)
         }),
     ])?;
-    bench
-        .report
-        .add(Case::new("download 64 MiB pinned, and total it", us))
+    bench.report.add(Case::new("download 64 MiB pinned, and total it", us))
 }

@@ -95,11 +95,7 @@ pub fn values<T: Element>(rng: &mut Rng, len: usize) -> Vec<T> {
         T::any,
         |rng| {
             let any = T::any(rng);
-            if any.to_f64().is_finite() {
-                any
-            } else {
-                T::zeroed()
-            }
+            if any.to_f64().is_finite() { any } else { T::zeroed() }
         },
         |rng| T::EXTREMES[rng.usize(..T::EXTREMES.len())],
         // Subnormal numbers.

@@ -21,26 +21,16 @@ for_types!(add_rounds_as_the_host_does);
 fn add_rounds_as_the_host_does<T: Element>() -> Result<()> {
     let (stream, mut rng) = (stream()?, Rng::with_seed(1));
     for (len, starts @ [i, j, k]) in placements(&mut rng) {
-        let (a, b) = (
-            values::<T>(&mut rng, i + len),
-            values::<T>(&mut rng, j + len),
-        );
+        let (a, b) = (values::<T>(&mut rng, i + len), values::<T>(&mut rng, j + len));
         let mut expected = vec![T::from_f64(7.0); k + len + 1];
         let mut out = stream.upload(&expected)?;
         let (x, y) = (stream.upload(&a)?, stream.upload(&b)?);
-        add(
-            &*x.slice(i..)?,
-            &*y.slice(j..)?,
-            &mut *out.slice_mut(k..k + len)?,
-        )?;
+        add(&*x.slice(i..)?, &*y.slice(j..)?, &mut *out.slice_mut(k..k + len)?)?;
         (0..len).for_each(|n| expected[k + n] = a[i + n].plus(b[j + n]));
         for (n, (got, expected)) in out.to_vec()?.into_iter().zip(expected).enumerate() {
             let both_nan = got.to_f64().is_nan() && expected.to_f64().is_nan();
             let right = both_nan || same_bits(&[got], &[expected]);
-            assert!(
-                right,
-                "{got:?} for {expected:?} at {n} of {len} from {starts:?}"
-            );
+            assert!(right, "{got:?} for {expected:?} at {n} of {len} from {starts:?}");
         }
     }
     Ok(())
@@ -79,11 +69,7 @@ fn add_refuses_lengths_that_differ() -> Result<()> {
         let (x, y) = (stream.zeros::<i32>(a)?, stream.zeros(b)?);
         let error = add(&x, &y, &mut *stream.zeros(out)?).unwrap_err();
         assert!(matches!(error.cause(), Cause::Shape(_)), "{error}");
-        assert!(
-            error
-                .to_string()
-                .contains(&format!("{a} and {b} elements into {out}"))
-        );
+        assert!(error.to_string().contains(&format!("{a} and {b} elements into {out}")));
         assert_eq!(error.location().file(), file!());
     }
     Ok(())

@@ -61,13 +61,7 @@ pub fn is_sum(terms: impl Iterator<Item = f64>, sum: f64, largest: f64, digits: 
 fn the_judge_draws_its_line_at_the_bound() {
     const MAX: f64 = f64::MAX;
     let judge = |terms: &[f64], sum| is_sum(terms.iter().copied(), sum, MAX, 6);
-    for (sum, right) in [
-        (0.0, true),
-        (2.0, true),
-        (-2.0, true),
-        (2.001, false),
-        (-2.001, false),
-    ] {
+    for (sum, right) in [(0.0, true), (2.0, true), (-2.0, true), (2.001, false), (-2.001, false)] {
         assert_eq!(judge(&[1e6, -1e6], sum), right, "{sum}");
     }
     assert!(judge(&[MAX, MAX, -MAX], MAX) && !judge(&[MAX, -MAX], f64::INFINITY));

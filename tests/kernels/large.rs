@@ -22,13 +22,7 @@ fn sums_reach_the_last_of_more_than_2_to_the_32_elements() -> Result<()> {
     let stream = stream()?;
     let mut x = stream.zeros::<f32>(LEN)?;
     fill(&mut *x.slice_mut(LEN - 1..)?, 7.0)?;
-    let shapes = [
-        (65_537, 65_536),
-        (1, (1 << 31) + 5),
-        (1, LEN),
-        (LEN / 3, 3),
-        (LEN / 129, 129),
-    ];
+    let shapes = [(65_537, 65_536), (1, (1 << 31) + 5), (1, LEN), (LEN / 3, 3), (LEN / 129, 129)];
     for (long, short) in shapes {
         let view = x.slice(LEN - long * short..)?;
         let mut sums = stream.zeros(long)?;

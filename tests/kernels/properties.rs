@@ -20,11 +20,7 @@ struct Case {
 
 impl Case {
     fn any(rng: &mut Rng) -> Self {
-        let elements = if rng.u8(..8) == 0 {
-            120_000.0
-        } else {
-            4000.0_f64
-        };
+        let elements = if rng.u8(..8) == 0 { 120_000.0 } else { 4000.0_f64 };
         let cols = elements.powf(rng.f64()) as usize;
         let pitch = cols + [0, 0, 0, 1, 3, 8, 64][rng.usize(..7)];
         Self {
@@ -71,9 +67,7 @@ impl Case {
         let guarded = vec![T::Sum::POISON; inside.end + 1];
         let (mut memory, mut out) = (stream.upload(memory)?, stream.upload(&guarded)?);
         sum(
-            &mut *memory
-                .slice_mut(self.offset..)?
-                .pitched_mut(self.rows, self.cols, self.pitch)?,
+            &mut *memory.slice_mut(self.offset..)?.pitched_mut(self.rows, self.cols, self.pitch)?,
             &mut *out.slice_mut(inside.clone())?,
         )?;
         let mut guards = out.to_vec()?;
@@ -118,9 +112,7 @@ fn in_place_writes_the_same_sums_and_nothing_else<T: Element + Summable<Sum = T>
             false => case.run(&memory, row_sums_in_place)?,
         };
         let firsts = (0..case.lines()).filter_map(|line| case.line(line).next());
-        firsts
-            .zip(&plain)
-            .for_each(|(first, &sum)| memory[first] = sum);
+        firsts.zip(&plain).for_each(|(first, &sum)| memory[first] = sum);
         assert!(same_bits(&sums, &plain), "{case:?}");
         assert!(same_bits(&after, &memory), "{case:?}");
     }

@@ -7,17 +7,13 @@ use crate::element::{Element, Number};
 use crate::{for_types, stream};
 
 pub fn of_rows<T: Element>(matrix: &DeviceMatrix<T>) -> Result<Vec<f64>> {
-    let mut sums = matrix
-        .stream()
-        .upload(&vec![T::Sum::POISON; matrix.rows()])?;
+    let mut sums = matrix.stream().upload(&vec![T::Sum::POISON; matrix.rows()])?;
     row_sums(matrix, &mut sums)?;
     Ok(sums.to_vec()?.into_iter().map(Number::to_f64).collect())
 }
 
 pub fn of_columns<T: Element>(matrix: &DeviceMatrix<T>) -> Result<Vec<f64>> {
-    let mut sums = matrix
-        .stream()
-        .upload(&vec![T::Sum::POISON; matrix.cols()])?;
+    let mut sums = matrix.stream().upload(&vec![T::Sum::POISON; matrix.cols()])?;
     column_sums(matrix, &mut sums)?;
     Ok(sums.to_vec()?.into_iter().map(Number::to_f64).collect())
 }
@@ -29,9 +25,7 @@ fn views_may_start_at_any_element<T: Element>() -> Result<()> {
         for offset in 0..4 {
             let numbers = Vec::from_iter((0..offset + 5 * cols).map(|i| (i % 13) as f64));
             let memory = stream.upload(&Vec::from_iter(numbers.iter().map(|&n| T::from_f64(n))))?;
-            let exact = numbers[offset..]
-                .chunks(cols)
-                .map(|row| row.iter().sum::<f64>());
+            let exact = numbers[offset..].chunks(cols).map(|row| row.iter().sum::<f64>());
             let sums = of_rows(&*memory.slice(offset..)?.matrix(5, cols)?)?;
             assert_eq!(sums, Vec::from_iter(exact), "{cols} columns at {offset}");
         }
@@ -60,10 +54,7 @@ fn twenty_million_terms_lose_no_accuracy() -> Result<()> {
         let exact = f64::from(value) * N as f64;
         let sums = [of_rows(&*x.matrix(2, N)?)?, of_columns(&*x.matrix(N, 2)?)?];
         for sum in sums.concat() {
-            assert!(
-                (sum - exact).abs() <= tolerance * exact,
-                "{sum} for {exact}"
-            );
+            assert!((sum - exact).abs() <= tolerance * exact, "{sum} for {exact}");
         }
     }
     Ok(())
@@ -79,11 +70,7 @@ fn overflow_on_the_way_does_not_reach_the_sum<T: Element>() -> Result<()> {
         let x = stream.upload(&terms)?;
         assert_eq!(of_rows(&*x.matrix(1, terms.len())?)?, [huge], "{n}");
         let pairs = stream.upload(&Vec::from_iter(terms.iter().flat_map(|&term| [term; 2])))?;
-        assert_eq!(
-            of_columns(&*pairs.matrix(terms.len(), 2)?)?,
-            [huge; 2],
-            "{n}"
-        );
+        assert_eq!(of_columns(&*pairs.matrix(terms.len(), 2)?)?, [huge; 2], "{n}");
         assert_eq!(of_rows(&*x.pitched(1, n, n)?)?, [f64::INFINITY], "{n}");
     }
     Ok(())
@@ -109,19 +96,9 @@ fn sums_of_nothing_are_zero() -> Result<()> {
 fn a_wrong_length_is_an_error_at_the_callers_line() -> Result<()> {
     let stream = stream()?;
     let (matrix, mut sums) = (stream.zeros_2d::<f32>(3, 5)?, stream.zeros(4)?);
-    let errors = [
-        row_sums(&matrix, &mut sums),
-        column_sums(&matrix, &mut sums),
-    ];
-    for (error, lines) in errors
-        .map(Result::unwrap_err)
-        .iter()
-        .zip(["3 rows", "5 columns"])
-    {
-        assert!(
-            error.to_string().contains(&format!("{lines} into 4")),
-            "{error}"
-        );
+    let errors = [row_sums(&matrix, &mut sums), column_sums(&matrix, &mut sums)];
+    for (error, lines) in errors.map(Result::unwrap_err).iter().zip(["3 rows", "5 columns"]) {
+        assert!(error.to_string().contains(&format!("{lines} into 4")), "{error}");
         assert_eq!(error.location().file(), file!());
     }
     Ok(())
@@ -147,19 +124,13 @@ fn sums_in_pieces_overlap_and_replay() -> Result<()> {
     let (mut across, mut down) = (stream.zeros(2)?, stream.zeros(2)?);
     let graph = stream.capture(|stream| {
         let (rows, columns) = (x.matrix(2, N)?, x.matrix(N, 2)?);
-        stream.overlap(
-            |_| row_sums(&rows, &mut across),
-            |_| column_sums(&columns, &mut down),
-        )?;
+        stream.overlap(|_| row_sums(&rows, &mut across), |_| column_sums(&columns, &mut down))?;
         Ok(())
     })?;
     for value in [1.0, 2.0, 3.0] {
         fill(&mut x, value)?;
         graph.replay()?;
-        assert_eq!(
-            [across.to_vec()?, down.to_vec()?].concat(),
-            [value * N as f32; 4]
-        );
+        assert_eq!([across.to_vec()?, down.to_vec()?].concat(), [value * N as f32; 4]);
     }
     Ok(())
 }
