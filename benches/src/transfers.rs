@@ -38,10 +38,7 @@ fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> 
     let copy = |transfer, staging| -> Result<()> {
         device.set_staging(staging);
         match transfer {
-            Transfer::Upload => {
-                array.borrow_mut().copy_from_host(&host.borrow())?;
-                stream.synchronize()?;
-            }
+            Transfer::Upload => array.borrow_mut().copy_from_host(&host.borrow())?,
             Transfer::Download => array.borrow().copy_to_host(&mut host.borrow_mut())?,
             Transfer::NewVec => drop(black_box(array.borrow().to_vec()?)),
         }

@@ -22,16 +22,10 @@ pub fn registers(trial: &mut Trial) -> Result<()> {
 
 pub fn pressure(trial: &mut Trial) -> Result<()> {
     let (stream, launch) = (trial.stream, trial.launch());
-    run(
-        trial,
-        reference::pressure,
-        SWEEPS * LIVE,
-        BLOCK,
-        |work, out| {
-            // SAFETY: `out` has an element for each block, to which its threads add atomically.
-            unsafe { kernels::pressure(stream, launch, work, out) }
-        },
-    )
+    run(trial, reference::pressure, SWEEPS * LIVE, BLOCK, |work, out| {
+        // SAFETY: `out` has an element for each block, to which its threads add atomically.
+        unsafe { kernels::pressure(stream, launch, work, out) }
+    })
 }
 
 pub fn l1_cache(trial: &mut Trial) -> Result<()> {
@@ -52,16 +46,10 @@ pub fn l1_cache(trial: &mut Trial) -> Result<()> {
 
 pub fn shared_memory(trial: &mut Trial) -> Result<()> {
     let (stream, launch) = (trial.stream, trial.launch());
-    run(
-        trial,
-        reference::shared_memory,
-        8 * STEPS,
-        1,
-        |work, out| {
-            // SAFETY: `out` has an element for each thread.
-            unsafe { kernels::shared_memory(stream, launch, work, out) }
-        },
-    )
+    run(trial, reference::shared_memory, 8 * STEPS, 1, |work, out| {
+        // SAFETY: `out` has an element for each thread.
+        unsafe { kernels::shared_memory(stream, launch, work, out) }
+    })
 }
 
 /// Launches `kernel` and checks all its results, until the time is up.
@@ -78,10 +66,7 @@ fn run(
     let pieces = Vec::from_iter((0..SEEDS).map(piece));
     let threads = trial.launch().grid.0[0] * BLOCK;
     let mut out = trial.stream.zeros(threads / sharing)?;
-    let mut work = Work {
-        first: 0,
-        repeats: 1,
-    };
+    let mut work = Work { first: 0, repeats: 1 };
     while trial.goes_on() {
         out.fill(0)?;
         let done = threads * work.repeats as usize * cost as usize;

@@ -38,21 +38,13 @@ fn run(arguments: &Arguments) -> Result<()> {
     for &test in tests {
         bar.set_message(test.to_string());
         let duration = arguments.seconds / tests.len() as u32;
-        let mut trial = Trial::new(
-            &stream,
-            duration,
-            &bar,
-            arguments.inject_fault == Some(test),
-        );
+        let mut trial = Trial::new(&stream, duration, &bar, arguments.inject_fault == Some(test));
         let (result, unit) = match test {
             Test::Registers => (compute::registers(&mut trial), "G multiply-adds/s"),
             Test::Pressure => (compute::pressure(&mut trial), "G updates/s"),
             Test::L1 => (compute::l1_cache(&mut trial), "GB/s"),
             Test::Shared => (compute::shared_memory(&mut trial), "GB/s"),
-            Test::Memory => (
-                memory::read_modify_write(&mut trial, arguments.memory),
-                "GB/s",
-            ),
+            Test::Memory => (memory::read_modify_write(&mut trial, arguments.memory), "GB/s"),
         };
         result.with_context(|| format!("the {test} test failed on {}", report.card()))?;
         report.add(test, &trial, unit);

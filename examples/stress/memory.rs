@@ -53,12 +53,7 @@ pub fn read_modify_write(trial: &mut Trial, mebibytes: Option<u32>) -> Result<()
 }
 
 fn check(faults: &DeviceSlice<Faults>) -> Result<()> {
-    let Faults {
-        count,
-        index,
-        found,
-        expected,
-    } = faults.to_vec()?[0];
+    let Faults { count, index, found, expected } = faults.to_vec()?[0];
     ensure!(
         count == 0,
         "index {index} holds {found:#018x}, expected {expected:#018x} (wrong words: {count})"

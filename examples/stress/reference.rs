@@ -31,19 +31,14 @@ pub fn table() -> Vec<u32> {
 }
 
 pub fn l1_cache(table: &[u32], seed: u32) -> u32 {
-    (0..STEPS)
-        .map(|step| table[((seed + step * SEEDS) % TABLE) as usize])
-        .fold(seed, fold)
+    (0..STEPS).map(|step| table[((seed + step * SEEDS) % TABLE) as usize]).fold(seed, fold)
 }
 
 pub fn shared_memory(seed: u32) -> u32 {
     let mut slots = Vec::from_iter((0..SLOTS).map(|slot| seed * SLOTS + slot));
     (0..STEPS).fold(seed, |hash, step| {
         let word = &mut slots[((hash >> 16) % SLOTS) as usize];
-        *word = hash
-            .wrapping_add(*word)
-            .wrapping_add(step)
-            .wrapping_mul(MIX);
+        *word = hash.wrapping_add(*word).wrapping_add(step).wrapping_mul(MIX);
         *word
     })
 }

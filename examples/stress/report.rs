@@ -27,29 +27,16 @@ struct Outcome {
 impl Report {
     pub fn new(device: Device) -> Self {
         let (name, index) = (&device.properties().name, device.index());
-        Self {
-            platform: hip_rt::PLATFORM,
-            device: name,
-            index,
-            tests: Vec::new(),
-        }
+        Self { platform: hip_rt::PLATFORM, device: name, index, tests: Vec::new() }
     }
 
     pub fn card(&self) -> String {
-        format!(
-            "device {} ({}, platform {})",
-            self.index, self.device, self.platform
-        )
+        format!("device {} ({}, platform {})", self.index, self.device, self.platform)
     }
 
     pub fn add(&mut self, test: Test, trial: &Trial, unit: &'static str) {
         let (rounds, rate) = (trial.rounds, trial.rate());
-        self.tests.push(Outcome {
-            name: test.to_string(),
-            rounds,
-            rate,
-            unit,
-        });
+        self.tests.push(Outcome { name: test.to_string(), rounds, rate, unit });
     }
 
     /// A mismatch ends the run before this, so a report that is printed is a verified one.
@@ -59,16 +46,8 @@ impl Report {
             object["verified"] = true.into();
             return print(object);
         }
-        for Outcome {
-            name,
-            rounds,
-            rate,
-            unit,
-        } in &self.tests
-        {
-            print(format_args!(
-                "{name:<10} {rate:>10.1} {unit:<18} {rounds:>6} rounds"
-            ))?;
+        for Outcome { name, rounds, rate, unit } in &self.tests {
+            print(format_args!("{name:<10} {rate:>10.1} {unit:<18} {rounds:>6} rounds"))?;
         }
         print(format_args!("Every result on {} was right.", self.card()))
     }

@@ -47,21 +47,13 @@ impl<'a> Trial<'a> {
     /// As many threads as the card can hold at once.
     pub fn launch(&self) -> Launch {
         let card = self.stream.device().properties();
-        Launch::new(
-            card.compute_units * card.max_threads_per_unit.div_ceil(BLOCK),
-            BLOCK,
-        )
+        Launch::new(card.compute_units * card.max_threads_per_unit.div_ceil(BLOCK), BLOCK)
     }
 
     /// Whether there is time for another round. There always is for the first.
     pub fn goes_on(&self) -> bool {
-        let done = self
-            .start
-            .elapsed()
-            .div_duration_f64(self.duration)
-            .min(1.0);
-        self.bar
-            .set_position(self.bar_start + (done * Self::STEPS as f64) as u64);
+        let done = self.start.elapsed().div_duration_f64(self.duration).min(1.0);
+        self.bar.set_position(self.bar_start + (done * Self::STEPS as f64) as u64);
         done < 1.0 || self.rounds == 0
     }
 

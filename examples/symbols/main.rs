@@ -44,22 +44,13 @@ fn run() -> Result<()> {
     for (index, piece) in host.chunks(PIECE).enumerate() {
         let offset = index * PIECE;
         let _range = ProfilerRange::new(&format!("copy the piece at {offset}"));
-        samples
-            .slice_mut(offset..offset + piece.len())?
-            .copy_from_host(piece)?;
+        samples.slice_mut(offset..offset + piece.len())?.copy_from_host(piece)?;
     }
-    check(
-        &stream,
-        -0.5,
-        &format!("in {} pieces", SAMPLES.div_ceil(PIECE)),
-    )?;
+    check(&stream, -0.5, &format!("in {} pieces", SAMPLES.div_ceil(PIECE)))?;
 
     // A view is checked against the array's end, so this copy never reaches the device.
     let past_the_end = SAMPLES - 5..SAMPLES + 5;
-    match samples
-        .slice_mut(past_the_end)
-        .and_then(|mut view| view.copy_from_host(&[0.0; 10]))
-    {
+    match samples.slice_mut(past_the_end).and_then(|mut view| view.copy_from_host(&[0.0; 10])) {
         Ok(()) => bail!("a copy past the end was let through"),
         Err(error) => common::print(format_args!("A copy past the end is refused: {error}")),
     }
@@ -77,7 +68,5 @@ fn check(stream: &Stream, step: f32, how: &str) -> Result<()> {
     unsafe { kernels::count_wrong(stream, Launch::covering(SAMPLES), step, &mut wrong)? };
     let wrong = wrong.to_vec()?[0];
     ensure!(wrong == 0, "{wrong} of the samples copied {how} are wrong");
-    common::print(format_args!(
-        "Copied {SAMPLES} floats {how}: the kernel finds all of them right"
-    ))
+    common::print(format_args!("Copied {SAMPLES} floats {how}: the kernel finds all of them right"))
 }

@@ -15,15 +15,9 @@ fn every_test_passes_and_has_a_rate() {
     let report = json(&mut stress("1"));
     assert_eq!(report["verified"], true);
     let tests = report["tests"].as_array().unwrap();
-    assert_eq!(
-        Vec::from_iter(tests.iter().map(|test| &test["name"])),
-        TESTS
-    );
+    assert_eq!(Vec::from_iter(tests.iter().map(|test| &test["name"])), TESTS);
     for test in tests {
-        assert!(
-            test["rate"].as_f64().unwrap() > 0.0 && test["rounds"] != 0,
-            "{test}"
-        );
+        assert!(test["rate"].as_f64().unwrap() > 0.0 && test["rounds"] != 0, "{test}");
     }
 }
 
@@ -32,30 +26,12 @@ fn each_test_finds_one_flipped_bit() {
     for test in TESTS {
         let output = stress("0").args(["--inject-fault", test]).output().unwrap();
         let error = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(
-            (output.status.code(), &output.stdout[..]),
-            (Some(1), &[][..]),
-            "{error}"
-        );
-        assert!(
-            error.contains(&format!("the {test} test failed")),
-            "{error}"
-        );
-        let after = |label| {
-            error
-                .split_once(label)
-                .unwrap()
-                .1
-                .split([' ', ',', '\n'])
-                .next()
-                .unwrap()
-        };
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &[][..]), "{error}");
+        assert!(error.contains(&format!("the {test} test failed")), "{error}");
+        let after =
+            |label| error.split_once(label).unwrap().1.split([' ', ',', '\n']).next().unwrap();
         let value = |label| u64::from_str_radix(after(label), 16).unwrap();
-        assert_eq!(
-            (value("holds 0x") ^ value("expected 0x")).count_ones(),
-            1,
-            "{error}"
-        );
+        assert_eq!((value("holds 0x") ^ value("expected 0x")).count_ones(), 1, "{error}");
         let index: usize = after(": index ").parse().unwrap();
         assert!(test != "memory" || index == (1 << 20) / 8 - 1, "{error}");
     }

@@ -8,10 +8,7 @@ fn both_copies_are_checked_and_the_overrun_is_shown() {
     };
     assert!(whole.contains("1000000 floats whole"), "{whole}");
     assert!(pieces.contains("1000000 floats in 4 pieces"), "{pieces}");
-    assert!(
-        overrun.contains("refused") && overrun.contains("1000005"),
-        "{overrun}"
-    );
+    assert!(overrun.contains("refused") && overrun.contains("1000005"), "{overrun}");
 }
 
 #[test]
