@@ -3,7 +3,7 @@
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
-#include "../../kernels/target.hpp"
+#include "target.hpp"
 
 using hip_kernels::Bits;
 
