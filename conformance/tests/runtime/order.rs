@@ -217,11 +217,14 @@ fn nothing_waits_on_an_event_whose_stream_is_gone() -> Result<()> {
 fn a_stream_refuses_calls_from_inside_its_raw_work() -> Result<()> {
     let stream = stream()?;
     let graph = stream.capture(dawdle)?;
+    graph.replay()?;
+    let replayed = stream.record()?;
     stream.with_raw(&[], |raw| {
         assert_eq!(stream.as_raw(), raw);
         refused(stream.zeros::<u8>(1), &["with_raw"]);
         refused(stream.synchronize(), &["with_raw"]);
         drop(graph);
     })?;
+    assert!(replayed.is_done()?, "a graph waits for its replay, there too");
     stream.synchronize()
 }
