@@ -1,6 +1,6 @@
 //! Finds the HIP toolkit and compiles kernels from a build script.
 //!
-//! A package with kernels needs only [`Kernels`] in its `build.rs`:
+//! A package with kernels needs only `Kernels` in its `build.rs`:
 //!
 //! ```no_run
 //! hip_build::Kernels::new("kernels/saxpy.rs").compile();

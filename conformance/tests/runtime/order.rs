@@ -220,11 +220,11 @@ fn a_stream_refuses_calls_from_inside_its_raw_work() -> Result<()> {
     graph.replay()?;
     let replayed = stream.record()?;
     stream.with_raw(&[], |raw| {
+        drop(graph);
+        assert!(replayed.is_done().unwrap(), "a graph waits for its replay, here too");
         assert_eq!(stream.as_raw(), raw);
         refused(stream.zeros::<u8>(1), &["with_raw"]);
         refused(stream.synchronize(), &["with_raw"]);
-        drop(graph);
     })?;
-    assert!(replayed.is_done()?, "a graph waits for its replay, there too");
     stream.synchronize()
 }
