@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use anyhow::{Context, Result, bail};
 use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::Communicator;
+use mpi::traits::{Communicator, CommunicatorCollectives};
 
 /// Runs `work` on every rank. If it fails on one, that rank prints the cause and ends the job.
 ///
@@ -19,7 +19,11 @@ pub fn run(work: impl FnOnce(&SimpleCommunicator) -> Result<()>) -> Result<()> {
     let world = universe.world();
     check_launch(&world)?;
     match panic::catch_unwind(AssertUnwindSafe(|| work(&world))) {
-        Ok(Ok(())) => return Ok(()),
+        Ok(Ok(())) => {
+            // Open MPI 4.1's mpirun can hang or crash if one rank aborts while another finalizes.
+            world.barrier();
+            return Ok(());
+        }
         Ok(Err(error)) => {
             crate::common::complain(format_args!("error: rank {}: {error:#}", world.rank()))
         }
