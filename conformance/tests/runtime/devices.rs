@@ -5,6 +5,7 @@ use std::thread;
 use hip_conformance::runtime::{dawdle, kernels, mix_slices, stream};
 use hip_rt::{Device, Result, Status, sys};
 
+use crate::order::hand_over_a_variable;
 use crate::{refused, with_settings};
 
 const TWO: (&str, &str) = ("HIP_CPU_DEVICES", "2");
@@ -118,14 +119,5 @@ fn the_cache_is_emptied_before_memory_runs_out() {
 #[test]
 #[cfg_attr(not(hip_cpu), ignore = "needs hip-cpu's settings")]
 fn a_variable_that_devices_share_has_one_buffer() {
-    with_settings(&[TWO], || {
-        let (a, b) = (stream()?, Device::new(1)?.stream()?);
-        let mut first = kernels::ledger.on(&a)?;
-        refused(kernels::ledger.on(&b), &["already holds"]);
-        dawdle(&a)?;
-        first.fill(4)?;
-        drop(first);
-        assert_eq!(kernels::ledger.on(&b)?.to_vec()?, [4; 8]);
-        Ok(())
-    });
+    with_settings(&[TWO], || hand_over_a_variable(stream()?, Device::new(1)?.stream()?));
 }

@@ -144,7 +144,11 @@ fn priorities_reach_the_runtime() -> Result<()> {
 
 #[test]
 fn a_variable_has_one_buffer_and_its_writes_are_ordered() -> Result<()> {
-    let (a, b) = (stream()?, stream()?);
+    hand_over_a_variable(stream()?, stream()?)
+}
+
+/// Writes a variable on `a`, where `b` cannot have it meanwhile, and reads it on `b`.
+pub fn hand_over_a_variable(a: Stream, b: Stream) -> Result<()> {
     let mut first = kernels::ledger.on(&a)?;
     refused(kernels::ledger.on(&b), &["already holds"]);
     dawdle(&a)?;
