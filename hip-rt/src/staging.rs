@@ -102,19 +102,16 @@ impl Staging {
     /// Takes threads for a transfer, or gives `None` if other transfers have them all or an
     /// element exceeds a chunk.
     pub fn crew(&self, lane: Handle, device: End, element: usize) -> Option<Crew<'_>> {
+        if element > CHUNK {
+            return None;
+        }
         let piece = (device.span.bytes() / (2 * self.pairs.len())).clamp(MIN_PIECE, CHUNK);
         let pieces = Pieces::new(device.span, element, piece);
         let ready = self.idle().filter(|pair| pair.is_some()).count();
         let threads = pieces.count().min(ready + MAX_NEW_THREADS);
         let pairs: Vec<_> = self.idle().take(threads).collect();
         let helpers = if pairs.len() > 1 { self.helpers() } else { None };
-        (!pairs.is_empty() && element <= CHUNK).then(|| Crew {
-            lane,
-            device,
-            pieces,
-            pairs,
-            helpers,
-        })
+        (!pairs.is_empty()).then(|| Crew { lane, device, pieces, pairs, helpers })
     }
 
     fn helpers(&self) -> Option<&ThreadPool> {
