@@ -3,6 +3,9 @@
 use hip_build::Kernels;
 
 fn main() {
+    let root = std::env::current_dir().expect("cargo runs this in the package's folder");
+    // hip-build instantiates these headers with the functions of other crates.
+    println!("cargo::metadata=include={}/kernels", root.display());
     Kernels::compile_all([
         Kernels::new("kernels/library.rs"),
         Kernels::new("kernels/examples/halo.rs"),

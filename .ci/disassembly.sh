@@ -32,6 +32,11 @@ most gfx90a vgpr_count 128
 most gfx906 sgpr_count 96
 most gfx90a sgpr_count 96
 
+# Four blocks must fit in a unit's 64 KiB, as the planner takes them to.
+step "shared memory"
+most gfx906 group_segment_fixed_size 16384
+most gfx90a group_segment_fixed_size 16384
+
 for gfx in gfx906 gfx90a; do
     step "loads and stores on $gfx"
     disassemble "$rowsum" "$gfx" | awk -v instances="$instances" '

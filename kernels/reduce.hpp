@@ -52,8 +52,11 @@ __device__ inline void reduce_table(A* table, unsigned height, unsigned width) {
 
 // Whether this block is the last of `blocks` to get here. That one sees what the others
 // wrote before a fence, and leaves the ticket at zero for the next launch.
-__device__ inline bool arrives_last(unsigned* ticket, unsigned blocks) {
-  __shared__ bool last;
+//
+// The answer passes through a byte of `shared`, whose contents are lost. A variable of its own
+// would take a kernel past 16 KiB, and so one block in four off a gfx906's unit.
+__device__ inline bool arrives_last(unsigned* ticket, unsigned blocks, void* shared) {
+  unsigned char& last = *static_cast<unsigned char*>(shared);
   __syncthreads();
   if (threadIdx.x == 0) {
     last = take_ticket(ticket) == blocks - 1;
@@ -61,6 +64,7 @@ __device__ inline bool arrives_last(unsigned* ticket, unsigned blocks) {
   }
   __syncthreads();
   if (!last) return false;
+  __syncthreads();
   fence();
   return true;
 }
@@ -117,7 +121,7 @@ __device__ inline bool reduce_pieces(A* table, unsigned width, unsigned job, uns
         partials[piece * stride + i] = table[i];
       if (threadIdx.x < width) fence();
       // No two families, of any level, have the same second member.
-      if (!arrives_last(tickets + (eldest + 1) * spacing, members)) return false;
+      if (!arrives_last(tickets + (eldest + 1) * spacing, members, table)) return false;
       gather(table, partials + eldest * stride, members, stride, width, height);
     }
     piece /= family;

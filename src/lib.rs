@@ -24,6 +24,9 @@
 //! The same values in the same layout (shape, pitch and offset) give the same bits on every run
 //! on one kind of device, in place or not.
 
+// Generated code names this crate as its users do.
+extern crate self as hip_kernels;
+
 mod card;
 mod columns;
 mod elementwise;
