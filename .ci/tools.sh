@@ -130,6 +130,27 @@ need_runtime_6_3() { need_conda runtime-6.3 hip-runtime-amd=6.3.3; }
 
 need_cuda() { need_conda cuda-13.0 cuda-{nvcc-tools,nvcc-impl,cudart-dev,cudart-static,nvrtc-dev,nvtx-dev}=13.0; }
 
+# unpack_debian_13 NAME PACKAGE...: unpacks the packages, without their dependencies, into $tools/NAME.
+unpack_debian_13() {
+    local folder=$tools/$1 state=$scratch/apt-$1 package
+    shift
+    mkdir -p "$state/lists/partial"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$tools/hip-5.7/etc/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update
+    (cd "$state" && "${apt[@]}" download "$@")
+    for package in "$state"/*.deb; do dpkg -x "$package" "$folder"; done
+}
+
+# The headers of rocBLAS, hipFFT and RCCL in $tools/vendor-headers, and of cuBLAS and cuFFT in $tools/cuda-libraries.
+need_vendor_headers() {
+    need_hip_5_2
+    need_hip_5_7
+    need_cuda
+    cached vendor-headers unpack_debian_13 vendor-headers lib{rocblas,hipfft,rccl}-dev
+    need_conda cuda-libraries --no-deps libcublas-dev=13.1.0.3 libcufft-dev=12.0.0.61
+}
+
 need_oldest_rust() { need_conda rust-1.85 rust=1.85; }
 
 need_gcc_7() { need_conda gcc-7 gxx_impl_linux-64=7; }

@@ -28,6 +28,7 @@ mod process;
 mod targets;
 mod toolkit;
 mod util;
+mod vendor;
 
 pub use cards::{amd_cards, nvidia_cards};
 pub use compiler::{Compiler, docs_only, link};
@@ -39,5 +40,6 @@ pub use platform::Platform;
 pub use process::{Printed, run};
 pub use targets::Targets;
 pub use toolkit::{Kind, Toolkit};
+pub use vendor::Vendor;
 
 use util::{in_parallel, unique};

@@ -1,0 +1,5 @@
+//! Sets `cfg(platform)`, and lets this crate's tests find the runtime.
+
+fn main() {
+    hip_build::Vendor::bind(&[]);
+}
