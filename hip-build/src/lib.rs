@@ -20,6 +20,7 @@ pub mod cpu;
 mod cards;
 mod compiler;
 mod error;
+mod jobs;
 #[cfg(feature = "kernels")]
 mod kernels;
 mod options;
@@ -42,4 +43,5 @@ pub use targets::Targets;
 pub use toolkit::{Kind, Toolkit};
 pub use vendor::Vendor;
 
-use util::{in_parallel, unique};
+use jobs::in_parallel;
+use util::unique;

@@ -1,7 +1,6 @@
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
-use std::sync::Mutex;
 
 use crate::{Error, Result};
 
@@ -14,24 +13,6 @@ pub(crate) fn unique<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T>
         }
     }
     kept
-}
-
-/// Maps `items` in order, on as many threads as Cargo allows jobs.
-pub(crate) fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let jobs = std::env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok());
-    let mut results: Vec<_> = items.iter().map(|_| None).collect();
-    let queue = Mutex::new(items.iter().zip(&mut results));
-    let next = || queue.lock().ok()?.next();
-    std::thread::scope(|scope| {
-        for _ in 0..jobs.unwrap_or(2).max(1).min(items.len()) {
-            scope.spawn(|| {
-                while let Some((item, result)) = next() {
-                    *result = Some(work(item));
-                }
-            });
-        }
-    });
-    results.into_iter().flatten().collect()
 }
 
 /// An unchanged file keeps its time, so that nothing is rebuilt for its sake.

@@ -7,11 +7,15 @@ use std::process::Command;
 use super::{Compiler, amd, cpu, nvidia};
 use crate::{Error, Options, Platform, Result};
 
+/// Overrides an `-flto` in `CXXFLAGS`: Rust's linker cannot read the objects that it makes.
+const NO_LTO: &str = "-fno-lto";
+
 impl Compiler {
     /// A command for plain C++17 that calls the HIP API. Files and an output can be added to it.
     pub fn host_command(&self, options: &Options) -> Result<Command> {
         let mut command =
             self.build(options).flags(["-O2", "-fPIC"]).try_get_compiler()?.to_command();
+        command.arg(NO_LTO);
         if self.toolkit.is_system() {
             // A compiler with its own sysroot, such as conda's, does not look there by itself.
             command.args(["-idirafter", "/usr/include"]);
@@ -47,7 +51,7 @@ impl Compiler {
                 cpu::configure(build.flag("-fPIC"));
                 let mut command = build.try_get_compiler()?.to_command();
                 // CXXFLAGS may choose a sysroot or a sanitizer, but not the arithmetic.
-                command.arg("-fno-fast-math");
+                command.args(["-fno-fast-math", NO_LTO]);
                 command
             }
         };
