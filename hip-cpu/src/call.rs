@@ -1,16 +1,11 @@
-//! What every call goes through, and the calling thread's state.
+//! What every call goes through.
 
 use crate::fault::{self, report};
 use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
-use std::cell::Cell;
+use crate::thread::LAST_ERROR;
+use crate::{hazard, leaks};
 use std::sync::atomic::{AtomicU64, Ordering};
-
-// Neither has a destructor, so calls from other thread-locals' destructors work.
-thread_local! {
-    pub static DEVICE: Cell<usize> = const { Cell::new(0) };
-    pub static LAST_ERROR: Cell<Status> = const { Cell::new(Status::SUCCESS) };
-}
 
 /// Runs a call that a faulted device refuses.
 pub fn call(name: &str, body: impl FnOnce() -> Result) -> Status {
@@ -27,6 +22,8 @@ pub fn call_despite_fault(name: &str, body: impl FnOnce() -> Result) -> Status {
 
 /// Whether the call may do its work.
 fn admit(name: &str) -> Result {
+    hazard::enter_runtime();
+    leaks::report_at_exit();
     Status::NOT_INITIALIZED.unless(SETTINGS.valid)?;
     if is_chosen_to_fail(name) {
         let allocates = name.contains("Malloc");

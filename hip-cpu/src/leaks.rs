@@ -2,11 +2,17 @@
 
 use crate::fault::report;
 use crate::handles::Handles;
+use crate::settings::SETTINGS;
 use crate::{memory, module, rtc, work};
+use std::sync::Once;
 
+/// Arranges the report, once, if `HIP_CPU_LEAKS` asks for it.
 pub fn report_at_exit() {
-    // SAFETY: the handler uses only statics that are never dropped.
-    unsafe { libc::atexit(report_leaks) };
+    static ARRANGED: Once = Once::new();
+    if SETTINGS.leaks {
+        // SAFETY: the handler uses only statics that are never dropped.
+        ARRANGED.call_once(|| _ = unsafe { libc::atexit(report_leaks) });
+    }
 }
 
 extern "C" fn report_leaks() {

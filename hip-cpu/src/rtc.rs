@@ -1,6 +1,7 @@
 //! Run-time compilation with the system's C++ compiler.
 
 use crate::handles::Handles;
+use crate::hazard::Hazard;
 use crate::module::symbols::{Elf, pointee};
 use crate::status::Status;
 use parking_lot::Mutex;
@@ -44,6 +45,9 @@ pub struct Code {
 impl Program {
     /// Sets `log`, and on success `code`.
     pub fn compile(&mut self, options: &[&CStr]) {
+        let names_standard = |option: &&CStr| option.to_string_lossy().contains("-std=");
+        Hazard::DefaultStandard.stop_if(|| !options.iter().any(names_standard));
+        Hazard::HalfHeader.stop_if(|| self.needs_toolkit_header("hip/hip_fp16.h"));
         (self.code, self.log) = match tempfile::tempdir() {
             Err(error) => (None, format!("cannot make a temporary folder: {error}")),
             Ok(scratch) => {
@@ -92,6 +96,17 @@ impl Program {
         Ok((Code { image, lowered_names }, warnings))
     }
 
+    /// Whether a line includes the header `name`, and the caller gave none of that name.
+    fn needs_toolkit_header(&self, name: &str) -> bool {
+        let includes = |text: &Vec<u8>| {
+            let text = String::from_utf8_lossy(text);
+            let mut directives = text.lines().filter_map(|line| line.trim().strip_prefix('#'));
+            directives.any(|line| line.trim().starts_with("include") && line.contains(name))
+        };
+        let mut texts = self.headers.iter().map(|(_, text)| text).chain([&self.source]);
+        self.headers.iter().all(|(path, _)| path != Path::new(name)) && texts.any(includes)
+    }
+
     /// Each expression gets a variable that holds its address.
     fn source_with_expressions(&self) -> Vec<u8> {
         let mut source = self.source.clone();
@@ -103,6 +118,14 @@ impl Program {
         }
         source
     }
+}
+
+/// Whether `expression` is part of the demangled `symbol`, spaces aside.
+pub fn is_spelled_as_demangled(expression: &CStr, symbol: &CStr) -> bool {
+    let squeeze = |text: &str| text.replace(char::is_whitespace, "");
+    let expression = squeeze(&expression.to_string_lossy());
+    let demangled = hip_build::run(Command::new("c++filt").arg(&*symbol.to_string_lossy()));
+    demangled.is_ok_and(|it| squeeze(&it.stdout).contains(expression.trim_start_matches('&')))
 }
 
 fn compiler() -> Command {

@@ -10,18 +10,30 @@ pub const NATIVE_ARCH: &str = "cpu";
 /// Each worker may map 1,024 stacks, and a process has about 65,000 mappings.
 const MAX_WORKERS: usize = 16;
 
+/// A thread's stack also holds its `thread_local`s, and so every kernel's shared memory.
+pub const STACK_SIZE: usize = 64 << 20;
+
 pub struct Settings {
     pub devices: usize,
     pub wave_width: u32,
     pub memory: usize,
     pub alignment: usize,
     pub workers: usize,
-    pub arch: String,
+    /// The architecture of each device in turn. Never empty.
+    archs: Vec<String>,
     pub seed: Option<u64>,
     pub failure: Option<Failure>,
     pub leaks: bool,
+    /// Whether to stop at what a release of AMD's runtime gets wrong.
+    pub faults: bool,
     /// Whether every variable had an acceptable value.
     pub valid: bool,
+}
+
+impl Settings {
+    pub fn arch(&self, device: usize) -> &str {
+        &self.archs[device % self.archs.len()]
+    }
 }
 
 /// The call to fail: the `number`th of all calls, or of those to `function`.
@@ -33,7 +45,7 @@ pub struct Failure {
 pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
     let mut reader = Reader { valid: true };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let settings = Settings {
+    Settings {
         devices: reader.read("DEVICES", "0 to 64", within(0..=64)).unwrap_or(1),
         wave_width: reader
             .read("WAVE", "32 or 64", |text| text.parse().ok().filter(|n| [32, 64].contains(n)))
@@ -49,18 +61,15 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
         workers: reader
             .read("THREADS", "1 to 16", within(1..=MAX_WORKERS))
             .unwrap_or(cores.min(MAX_WORKERS)),
-        arch: reader
-            .read("ARCH", "under 256 bytes", |text| (text.len() < 256).then(|| text.to_owned()))
-            .unwrap_or_else(|| NATIVE_ARCH.to_owned()),
+        archs: reader
+            .read("ARCH", "names of under 256 bytes, with commas between", names)
+            .unwrap_or_else(|| vec![NATIVE_ARCH.to_owned()]),
         seed: reader.read("SEED", "a whole number", |text| text.parse().ok()),
         failure: reader.read("FAIL_CALL", "a number from 1, as in 3 or hipMalloc:3", failure),
         leaks: reader.read("LEAKS", "0 or 1", within(0..=1)) == Some(1),
+        faults: reader.read("FAULTS", "0 or 1", within(0..=1)) == Some(1),
         valid: reader.valid,
-    };
-    if settings.leaks {
-        crate::leaks::report_at_exit();
     }
-    settings
 });
 
 struct Reader {
@@ -89,6 +98,10 @@ fn size(text: &str) -> Option<usize> {
         .into_iter()
         .find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)))?;
     digits.parse::<usize>().ok()?.checked_mul(unit)
+}
+
+fn names(text: &str) -> Option<Vec<String>> {
+    text.split(',').map(|name| (1..256).contains(&name.len()).then(|| name.to_owned())).collect()
 }
 
 fn failure(text: &str) -> Option<Failure> {

@@ -22,6 +22,7 @@ impl Status {
     pub const INVALID_DEVICE: Self = Self(101);
     pub const INVALID_IMAGE: Self = Self(200);
     pub const NO_BINARY: Self = Self(209);
+    pub const INVALID_KERNEL_FILE: Self = Self(218);
     pub const OPERATING_SYSTEM: Self = Self(304);
     pub const INVALID_HANDLE: Self = Self(400);
     pub const ILLEGAL_STATE: Self = Self(401);

@@ -1,7 +1,8 @@
 use super::device::ordinal;
 use crate::call::call;
 use crate::handles::Handle;
-use crate::memory::Kind;
+use crate::hazard::Hazard;
+use crate::memory::{self, Kind};
 use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
 use crate::work::{Region, Source, Stream, Task, Transfer, capture, scheduler};
@@ -37,8 +38,35 @@ fn copy(to: Rows, from: Rows, shape: Shape, kind: u32, queue: Queue) -> Result {
     })
 }
 
+fn copy_2d(to: Rows, from: Rows, shape: Shape, kind: u32, queue: Queue) -> Result {
+    let starts = [to.0, from.0];
+    let is_inside = |start| memory::find(start).is_some_and(|owner| owner.data.start != start);
+    Hazard::DefaultKind2D
+        .stop_if(|| kind == direction::DEFAULT && starts.into_iter().any(is_inside));
+    let is_managed = |start| memory::find(start).is_some_and(|owner| owner.kind == Kind::Managed);
+    Hazard::CapturedManagedCopy2D.stop_if(|| {
+        kind == direction::ON_DEVICE && is_captured(queue) && starts.into_iter().any(is_managed)
+    });
+    copy(to, from, shape, kind, queue)
+}
+
 fn fill(to: Rows, value: Source, shape: Shape, queue: Queue) -> Result {
-    transfer(shape, queue, || Ok((region(to, shape, true)?, value)))
+    transfer(shape, queue, || {
+        let target = region(to, shape, true)?;
+        let ((start, pitch), (width, height)) = (to, shape);
+        let is_pinned = target.kind() == Some(Kind::Pinned);
+        Hazard::CapturedMemset.stop_if(|| is_captured(queue));
+        Hazard::PinnedMemset2D.stop_if(|| is_pinned && height > 1);
+        // Rows without gaps are set as one, and pinned memory by the host.
+        let (width, height) = if pitch == width { (width * height, 1) } else { shape };
+        let mut offsets = (0..height.min(8)).map(|row| (start + row * pitch) % 8);
+        Hazard::ShortMemset.stop_if(|| !is_pinned && offsets.any(|at| at > 0 && at + width < 8));
+        Ok((target, value))
+    })
+}
+
+fn is_captured(queue: Queue) -> bool {
+    queue.and_then(|handle| Stream::get(handle).ok()).is_some_and(capture::includes)
 }
 
 fn region((start, pitch): Rows, shape: Shape, on_device: bool) -> Result<Region> {
@@ -97,7 +125,7 @@ extern "C" fn hipMemcpy2D(
     height: usize,
     kind: u32,
 ) -> Status {
-    call("hipMemcpy2D", || copy((to, to_pitch), (from, from_pitch), (width, height), kind, None))
+    call("hipMemcpy2D", || copy_2d((to, to_pitch), (from, from_pitch), (width, height), kind, None))
 }
 
 #[unsafe(no_mangle)]
@@ -112,7 +140,7 @@ extern "C" fn hipMemcpy2DAsync(
     stream: Handle,
 ) -> Status {
     call("hipMemcpy2DAsync", || {
-        copy((to, to_pitch), (from, from_pitch), (width, height), kind, Some(stream))
+        copy_2d((to, to_pitch), (from, from_pitch), (width, height), kind, Some(stream))
     })
 }
 

@@ -1,9 +1,10 @@
 use super::properties::Properties;
 use super::{Out, give, give_if_wanted};
-use crate::call::{DEVICE, call, call_despite_fault};
+use crate::call::{call, call_despite_fault};
 use crate::memory::PEERS;
-use crate::settings::SETTINGS;
+use crate::settings::{NATIVE_ARCH, SETTINGS};
 use crate::status::{Result, Status};
+use crate::thread::DEVICE;
 use crate::work::{capture, scheduler};
 
 /// 6.0.0, as in `hip_version.h`.
@@ -12,6 +13,14 @@ const VERSION: i32 = 60_000_000;
 pub fn ordinal(device: i32) -> Result<usize> {
     let device = usize::try_from(device).ok().filter(|&device| device < SETTINGS.devices);
     device.ok_or(Status::INVALID_DEVICE)
+}
+
+/// Fails unless the program's linked kernels and variables are loaded on the current device.
+pub fn require_linked_code() -> Result {
+    let has_code = |device| SETTINGS.arch(device) == NATIVE_ARCH;
+    Status::NO_BINARY.unless(has_code(DEVICE.get()))?;
+    // HIP 6.3 stops loading code at the first card that has none.
+    Status::INVALID_KERNEL_FILE.unless(!SETTINGS.faults || (0..DEVICE.get()).all(has_code))
 }
 
 pub fn wait_for_device(device: usize) -> Result {

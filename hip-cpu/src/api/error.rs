@@ -1,6 +1,6 @@
-use crate::call::LAST_ERROR;
-use crate::fault;
 use crate::status::Status;
+use crate::thread::LAST_ERROR;
+use crate::{fault, hazard};
 use std::ffi::c_char;
 
 #[unsafe(no_mangle)]
@@ -12,6 +12,7 @@ extern "C" fn hipGetLastError() -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipPeekAtLastError() -> Status {
+    hazard::enter_runtime();
     fault::check().err().unwrap_or(LAST_ERROR.get())
 }
 

@@ -1,6 +1,7 @@
 use super::{Out, give};
 use crate::call::call;
 use crate::handles::Handle;
+use crate::hazard::Hazard;
 use crate::status::{Result, Status};
 use crate::work::{EVENTS, Event, Stream, scheduler};
 
@@ -9,7 +10,8 @@ const DISABLE_TIMING: u32 = 2;
 
 fn create(event: Out<Handle>, flags: u32) -> Result {
     Status::INVALID_VALUE.unless(flags & !(BLOCKING_SYNC | DISABLE_TIMING) == 0)?;
-    give(event, || Ok(EVENTS.insert(Event::new(flags & DISABLE_TIMING == 0))))
+    let (timed, blocking) = (flags & DISABLE_TIMING == 0, flags & BLOCKING_SYNC != 0);
+    give(event, || Ok(EVENTS.insert(Event::new(timed, blocking))))
 }
 
 #[unsafe(no_mangle)]
@@ -39,7 +41,11 @@ extern "C" fn hipEventQuery(event: Handle) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn hipEventSynchronize(event: Handle) -> Status {
-    call("hipEventSynchronize", || scheduler::wait(EVENTS.get(event)?.pending()?))
+    call("hipEventSynchronize", || {
+        let event = EVENTS.get(event)?;
+        Hazard::BlockingSync.stop_if(|| event.blocking);
+        scheduler::wait(event.pending()?)
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -1,9 +1,11 @@
+use super::device::require_linked_code;
 use super::{Out, give};
-use crate::call::{DEVICE, call};
+use crate::call::call;
 use crate::handles::Handle;
 use crate::kernel::abi::{Dim3, KernelRecord};
 use crate::kernel::{Arguments, Kernel, Launch, Shape};
 use crate::status::{Result, Status};
+use crate::thread::DEVICE;
 use crate::work::{Stream, Task};
 use std::sync::Arc;
 
@@ -43,6 +45,11 @@ pub unsafe fn launch(kernel: Kernel, shape: Shape, arguments: Arguments, stream:
     stream.submit(Task::Kernel(Arc::new(launch))).map(drop)
 }
 
+fn linked(handle: usize) -> Result<Kernel> {
+    require_linked_code()?;
+    Kernel::linked(handle)
+}
+
 pub fn occupancy(kernel: &Kernel, threads: i32, shared: usize) -> Result<u32> {
     Status::INVALID_VALUE.unless(threads > 0)?;
     Ok(kernel.occupancy(threads as u32, shared))
@@ -66,15 +73,13 @@ unsafe extern "C" fn hipLaunchKernel(
     call("hipLaunchKernel", || {
         let shape = Shape { grid, block, shared };
         // SAFETY: HIP's caller vouches for the arguments.
-        unsafe { launch(Kernel::linked(kernel)?, shape, Arguments::Pointers(arguments), stream) }
+        unsafe { launch(linked(kernel)?, shape, Arguments::Pointers(arguments), stream) }
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hipFuncGetAttributes(attributes: Out<Attributes>, kernel: usize) -> Status {
-    call("hipFuncGetAttributes", || {
-        give(attributes, || Ok(Attributes::of(&Kernel::linked(kernel)?)))
-    })
+    call("hipFuncGetAttributes", || give(attributes, || Ok(Attributes::of(&linked(kernel)?))))
 }
 
 /// As on AMD's cards, all shared memory is open to every kernel, so there is only a value to check.
@@ -82,8 +87,8 @@ extern "C" fn hipFuncGetAttributes(attributes: Out<Attributes>, kernel: usize) -
 extern "C" fn hipFuncSetAttribute(kernel: usize, attribute: u32, value: i32) -> Status {
     call("hipFuncSetAttribute", || {
         let allowed = match attribute {
-            MAX_DYNAMIC_SHARED => 0..=Kernel::linked(kernel)?.max_dynamic_shared() as i32,
-            SHARED_CARVEOUT => Kernel::linked(kernel).map(|_| -1..=100)?,
+            MAX_DYNAMIC_SHARED => 0..=linked(kernel)?.max_dynamic_shared() as i32,
+            SHARED_CARVEOUT => linked(kernel).map(|_| -1..=100)?,
             _ => return Err(Status::INVALID_VALUE),
         };
         Status::INVALID_VALUE.unless(allowed.contains(&value))
@@ -98,6 +103,6 @@ extern "C" fn hipOccupancyMaxActiveBlocksPerMultiprocessor(
     shared: usize,
 ) -> Status {
     call("hipOccupancyMaxActiveBlocksPerMultiprocessor", || {
-        give(blocks, || occupancy(&Kernel::linked(kernel)?, threads, shared))
+        give(blocks, || occupancy(&linked(kernel)?, threads, shared))
     })
 }

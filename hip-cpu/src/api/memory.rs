@@ -1,9 +1,10 @@
 use super::device::wait_for_device;
 use super::{Out, give, give_if_wanted};
-use crate::call::{DEVICE, call};
+use crate::call::call;
 use crate::memory::{self, Kind};
 use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
+use crate::thread::DEVICE;
 use crate::work::capture;
 
 const PITCH_ALIGNMENT: usize = 256;

@@ -1,11 +1,14 @@
 use super::launch::{Attributes, launch, occupancy};
 use super::{Out, Text, give, give_if_wanted};
-use crate::call::{DEVICE, call};
+use crate::call::call;
 use crate::handles::Handle;
+use crate::hazard::Hazard;
 use crate::kernel::abi::Dim3;
 use crate::kernel::{Arguments, Shape};
 use crate::module::{self, FUNCTIONS, MODULES, Module};
+use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
+use crate::thread::DEVICE;
 
 /// The keys of `hipModuleLaunchKernel`'s `extra` list.
 const BUFFER_POINTER: usize = 1;
@@ -15,6 +18,9 @@ const BUFFER_SIZE: usize = 2;
 unsafe extern "C" fn hipModuleLoadData(module: Out<Handle>, image: *const u8) -> Status {
     call("hipModuleLoadData", || {
         Status::INVALID_VALUE.unless(!image.is_null())?;
+        let arch = SETTINGS.arch(DEVICE.get());
+        // SAFETY: HIP's caller passes a whole code object.
+        Hazard::BundleForAnotherCard.stop_if(|| unsafe { module::is_bundle_without(image, arch) });
         // SAFETY: HIP's caller passes a whole code object, and trusts it.
         let load = || unsafe { Module::load(module::image(image)?, DEVICE.get()) };
         give(module, || Ok(MODULES.insert(load()?)))

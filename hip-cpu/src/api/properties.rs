@@ -42,7 +42,7 @@ impl Properties {
         let text = |text: &str| std::array::from_fn(|at| *text.as_bytes().get(at).unwrap_or(&0));
         Self {
             name: text("hip-cpu"),
-            arch: text(&SETTINGS.arch),
+            arch: text(SETTINGS.arch(device)),
             total_memory: SETTINGS.memory,
             constant_memory: i32::MAX as usize,
             shared_per_block: MAX_SHARED_SIZE,

@@ -1,7 +1,9 @@
 use super::{Out, Text};
 use crate::call::is_chosen_to_fail;
 use crate::handles::Handle;
-use crate::rtc::{PROGRAMS, Program};
+use crate::hazard::Hazard;
+use crate::leaks;
+use crate::rtc::{PROGRAMS, Program, is_spelled_as_demangled};
 use crate::status::Table;
 use parking_lot::Mutex;
 use std::ffi::{CStr, OsStr, c_char};
@@ -22,6 +24,7 @@ const INVALID_NAME: Code = 10;
 const INTERNAL: Code = 11;
 
 fn call(name: &str, body: impl FnOnce() -> Result) -> Code {
+    leaks::report_at_exit();
     match is_chosen_to_fail(name) {
         true => INTERNAL,
         false => body().err().unwrap_or(0),
@@ -84,6 +87,7 @@ unsafe extern "C" fn hiprtcCreateProgram(
         // SAFETY: HIP's caller gives this many of each.
         let (headers, names) =
             unsafe { (texts(headers, header_count)?, texts(header_names, header_count)?) };
+        Hazard::EmptyHeader.stop_if(|| headers.iter().any(|text| text.is_empty()));
         let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
         if !names.iter().flat_map(|name| path(name).components()).all(stays_inside) {
             return Err(INVALID_INPUT);
@@ -119,7 +123,9 @@ extern "C" fn hiprtcAddNameExpression(program: Handle, expression: Text) -> Code
         if program.code.is_some() {
             return Err(NAME_AFTER_COMPILATION);
         }
-        program.expressions.push(expression.get().ok_or(INVALID_INPUT)?.into());
+        let expression = expression.get().ok_or(INVALID_INPUT)?.to_owned();
+        Hazard::InstanceTwice.stop_if(|| program.expressions.contains(&expression));
+        program.expressions.push(expression);
         Ok(())
     })
 }
@@ -147,7 +153,9 @@ extern "C" fn hiprtcGetLoweredName(
         let code = program.code.as_ref().ok_or(NAME_BEFORE_COMPILATION)?;
         let index = program.expressions.iter().position(|it| Some(&**it) == expression.get());
         let lowered = index.and_then(|index| code.lowered_names[index].as_ref());
-        give(name, lowered.ok_or(INVALID_NAME)?.as_ptr())
+        let (lowered, expression) = lowered.zip(expression.get()).ok_or(INVALID_NAME)?;
+        Hazard::InstanceSpelling.stop_if(|| !is_spelled_as_demangled(expression, lowered));
+        give(name, lowered.as_ptr())
     })
 }
 

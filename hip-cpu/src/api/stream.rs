@@ -2,11 +2,11 @@ use super::{Out, give, give_if_wanted};
 use crate::call::call;
 use crate::handles::Handle;
 use crate::status::{Result, Status};
-use crate::work::{EVENTS, STREAMS, Stream, capture, scheduler};
+use crate::work::{EVENTS, STREAMS, Stream, Task, capture, scheduler};
 
 const NON_BLOCKING: u32 = 1;
 
-/// AMD's range. Every stream has a thread, so priorities change nothing.
+/// AMD's range. Priorities change nothing here.
 const LEAST_PRIORITY: i32 = 1;
 const GREATEST_PRIORITY: i32 = -1;
 
@@ -78,5 +78,18 @@ extern "C" fn hipStreamWaitEvent(stream: Handle, event: Handle, flags: u32) -> S
     call("hipStreamWaitEvent", || {
         Status::INVALID_VALUE.unless(flags == 0)?;
         EVENTS.get(event)?.hold_up(Stream::get(stream)?)
+    })
+}
+
+/// The function runs on a stream's thread, or on one that waits for it. After a fault it never runs.
+#[unsafe(no_mangle)]
+extern "C" fn hipLaunchHostFunc(
+    stream: Handle,
+    function: Option<extern "C" fn(usize)>,
+    data: usize,
+) -> Status {
+    call("hipLaunchHostFunc", || {
+        let task = Task::Host(function.ok_or(Status::INVALID_VALUE)?, data);
+        Stream::get(stream)?.submit(task).map(drop)
     })
 }

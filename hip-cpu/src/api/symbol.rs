@@ -1,4 +1,5 @@
 use super::copy::copy_bytes;
+use super::device::require_linked_code;
 use super::{Out, give};
 use crate::call::call;
 use crate::handles::Handle;
@@ -13,6 +14,7 @@ extern "C" fn hipCpuRegisterVariable(record: &VariableRecord) {
 
 /// A symbol's handle is the variable's address.
 fn size(symbol: usize) -> Result<usize> {
+    require_linked_code()?;
     let variable = memory::find(symbol).filter(|it| matches!(it.kind, Kind::Variable { .. }));
     let variable = variable.filter(|variable| variable.data.start == symbol);
     Ok(variable.ok_or(Status::INVALID_SYMBOL)?.data.len())

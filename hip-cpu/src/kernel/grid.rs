@@ -3,8 +3,7 @@
 use super::Launch;
 use super::block::Worker;
 use crate::fault;
-use crate::settings::SETTINGS;
-use crate::work::scheduler::STACK_SIZE;
+use crate::settings::{SETTINGS, STACK_SIZE};
 use parking_lot::RwLock;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -2,7 +2,6 @@ use super::abi::{Dim3, MAX_BLOCK_SIZE, Parameter};
 use super::{Kernel, grid};
 use crate::fault;
 use crate::memory::{self, Allocation, Kind};
-use crate::settings::{NATIVE_ARCH, SETTINGS};
 use crate::status::{Result, Status};
 use std::fmt::Display;
 use std::sync::Arc;
@@ -53,7 +52,6 @@ impl Launch {
         given: Arguments<'_>,
         device: usize,
     ) -> Result<Self> {
-        Status::NO_BINARY.unless(kernel.library.is_some() || SETTINGS.arch == NATIVE_ARCH)?;
         shape.check(&kernel)?;
         let parameters = kernel.parameters();
         let len = parameters.last().map_or(0, |last| last.offset + last.size);

@@ -1,8 +1,10 @@
 //! Modules: code objects loaded for one device, each with its own variables.
 
+mod bundle;
 mod library;
 pub mod symbols;
 
+pub use bundle::is_bundle_without;
 pub use library::{Library, image};
 
 use crate::handles::{Handle, Handles};

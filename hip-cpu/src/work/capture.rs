@@ -106,6 +106,10 @@ pub fn abandon(stream: Stream) {
     CAPTURES.lock().retain(|capture| capture.position(stream) != Some(0));
 }
 
+pub fn includes(stream: Stream) -> bool {
+    CAPTURES.lock().iter().any(|capture| capture.position(stream).is_some())
+}
+
 /// Adds the task to the stream's capture, or hands it back if there is none.
 pub fn intercept(stream: Stream, task: Task) -> Result<Option<Task>> {
     let mut captures = CAPTURES.lock();

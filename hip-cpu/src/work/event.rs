@@ -1,10 +1,11 @@
 use super::capture::{self, Point};
 use super::scheduler::{self, Marker};
 use super::{Stream, Task};
-use crate::call::DEVICE;
 use crate::fault::report;
 use crate::handles::Handles;
+use crate::hazard::Hazard;
 use crate::status::{Result, Status};
+use crate::thread::DEVICE;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -14,6 +15,8 @@ pub static EVENTS: Handles<Event> = Handles::new("event", Status::INVALID_HANDLE
 pub struct Event {
     device: usize,
     timed: bool,
+    /// Whether it has `hipEventBlockingSync`.
+    pub blocking: bool,
     latest: Mutex<Record>,
 }
 
@@ -25,8 +28,8 @@ enum Record {
 }
 
 impl Event {
-    pub fn new(timed: bool) -> Self {
-        Self { device: DEVICE.get(), timed, latest: Record::Never.into() }
+    pub fn new(timed: bool, blocking: bool) -> Self {
+        Self { device: DEVICE.get(), timed, blocking, latest: Record::Never.into() }
     }
 
     fn latest(&self) -> Record {
@@ -37,6 +40,7 @@ impl Event {
     fn latest_with_stream(&self) -> Result<Record> {
         match self.latest() {
             Record::Queued(stream, ..) if stream.is_destroyed() => {
+                Hazard::EventOfDestroyedStream.stop_if(|| true);
                 report(format_args!("use after free of stream {:#x} by its event", stream.id));
                 Err(Status::DESTROYED)
             }

@@ -1,5 +1,6 @@
 use super::Task;
 use crate::handles::Handles;
+use crate::hazard::Hazard;
 use crate::status::Status;
 use std::collections::BinaryHeap;
 
@@ -20,6 +21,8 @@ impl Graph {
     /// Orders the nodes newest first as far as their dependencies allow, so that a missing one
     /// shows.
     pub(super) fn new(nodes: Vec<Node>) -> Self {
+        let follows = |index: usize| nodes[index].after.contains(&(index - 1));
+        Hazard::GraphBranches.stop_if(|| !(1..nodes.len()).all(follows));
         let mut unmet: Vec<_> = nodes.iter().map(|node| node.after.len()).collect();
         let mut dependents = vec![Vec::new(); nodes.len()];
         for (index, node) in nodes.iter().enumerate() {

@@ -25,6 +25,8 @@ pub enum Task {
     Transfer(Box<Transfer>),
     Kernel(Arc<Launch>),
     Graph(Arc<Graph>),
+    /// A function of the caller's, and its argument.
+    Host(extern "C" fn(usize), usize),
 }
 
 impl Task {
@@ -35,6 +37,7 @@ impl Task {
             Self::Stamp(time) => _ = time.set(Instant::now()),
             Self::Transfer(transfer) => transfer.run(),
             Self::Kernel(launch) => launch.run(),
+            Self::Host(function, data) => function(*data),
             Self::Graph(graph) => graph.tasks.iter().for_each(Self::run),
         }
     }

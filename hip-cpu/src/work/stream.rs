@@ -1,8 +1,8 @@
 use super::scheduler::{self, Marker};
 use super::{Task, capture};
-use crate::call::DEVICE;
 use crate::handles::{Handle, Handles};
 use crate::status::{Result, Status};
+use crate::thread::DEVICE;
 
 pub static STREAMS: Handles<Stream> = Handles::new("stream", Status::DESTROYED);
 
@@ -57,7 +57,9 @@ impl Stream {
     /// What synchronising with the stream waits for.
     pub fn pending(self) -> Result<Vec<Marker>> {
         capture::forbid(self, Status::CAPTURE_UNSUPPORTED)?;
-        let counts = |other: &Self| other.id == self.id || self.is_null() && self.waits_for(other);
-        Ok(scheduler::ends(counts))
+        Ok(match self.is_null() {
+            true => scheduler::ends(|other| other.id == self.id || self.waits_for(other)),
+            false => Vec::from_iter(scheduler::end(self)),
+        })
     }
 }

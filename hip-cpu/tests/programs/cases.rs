@@ -29,6 +29,7 @@ pub const PROGRAMS: &[(&str, &[Case])] = &[
     ("runtime", RUNTIME),
     ("ordering", ORDERING),
     ("modules", MODULES),
+    ("hazards", HAZARDS),
 ];
 
 const SYNTAX: &[Case] =
@@ -137,6 +138,8 @@ const ORDERING: &[Case] = &[
     case("events").with("DEVICES=2 SEED=1"),
     case("many_threads"),
     case("many_threads").with("SEED=1"),
+    case("many_streams"),
+    case("many_streams").with("SEED=1"),
     case("graphs"),
     case("capture_errors"),
 ];
@@ -148,4 +151,40 @@ const MODULES: &[Case] = &[
     case("unloaded_too_soon")
         .with("SEED=1")
         .says("hip-cpu: kernel idle: its module was unloaded before it ran"),
+];
+
+/// A case that `HIP_CPU_FAULTS` stops, with the start of its report.
+macro_rules! hazard {
+    ($name:literal, $report:literal) => {
+        case($name)
+            .with("FAULTS=1")
+            .says(concat!("hip-cpu: HIP_CPU_FAULTS: ", $report, "*"))
+            .dies_of(libc::SIGABRT)
+    };
+}
+
+const HAZARDS: &[Case] = &[
+    hazard!("short_memset", "a memset starts off"),
+    hazard!("short_memset_in_a_later_row", "a memset starts off"),
+    hazard!("late_destructor", "a HIP call comes from a destructor"),
+    hazard!("exit_from_a_thread", "exit is called on a thread"),
+    hazard!("graph_branches", "a graph has branches"),
+    hazard!("default_kind", "a 2-D copy of kind hipMemcpyDefault"),
+    hazard!("pinned_rows", "hipMemset2DAsync is given"),
+    hazard!("captured_memset", "a memset is captured"),
+    hazard!("captured_rows", "a memset is captured"),
+    hazard!("captured_managed_copy", "a 2-D copy of managed memory"),
+    hazard!("blocking_sync", "a wait relies on"),
+    hazard!("foreign_bundle", "a module's bundle has no code"),
+    hazard!("no_standard", "hiprtc is given no -std"),
+    hazard!("empty_header", "hiprtc is given an empty header"),
+    hazard!("instance_twice", "hiprtc is given one name expression twice"),
+    hazard!("instance_spelling", "a name expression is not spelled"),
+    hazard!("half_header", "hiprtc source includes"),
+    hazard!("event_outlives_its_stream", "an event is queried"),
+    case("near_misses").with("FAULTS=1 ARCH=gfx906:xnack-"),
+    case("mixed_cards").with("FAULTS=1 DEVICES=3 ARCH=cpu,gfx928,cpu").prints("0 209 218\n"),
+    case("mixed_cards").with("DEVICES=3 ARCH=cpu,gfx928,cpu").prints("0 209 0\n"),
+    case("chained_streams").with("FAULTS=1"),
+    case("nothing_stops_by_default"),
 ];

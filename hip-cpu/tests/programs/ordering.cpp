@@ -1,6 +1,7 @@
 // Streams, events and graphs.
 #include <sched.h>
 
+#include <filesystem>
 #include <thread>
 #include <vector>
 
@@ -153,6 +154,28 @@ CASE(many_threads) {
     });
   }
   for (std::thread& thread : threads) thread.join();
+}
+
+// Quadratic time would take minutes. Every stream holds work until the first kernel ends.
+CASE(many_streams) {
+  int* x = managed<int>(2);
+  hipStream_t first = new_stream();
+  await<<<1, 1, 0, first>>>(x);
+  hipEvent_t event = new_event();
+  OK(hipEventRecord(event, first));
+  std::vector<hipStream_t> streams(80000);
+  for (hipStream_t& stream : streams) {
+    OK(hipStreamCreate(&stream));
+    OK(hipStreamWaitEvent(stream, event));
+    CHECK(hipStreamQuery(stream) == hipErrorNotReady);
+  }
+  for (int i = 0; i < 4000; ++i) await<<<1, 1, 0, new_stream()>>>(x + 1);
+  atomicAdd(x, 1);
+  for (int i = 0; i < 100; ++i) sched_yield();
+  CHECK(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}) <= 17);
+  atomicAdd(x + 1, 1);
+  for (int i = 0; i < 40000; ++i) OK(hipStreamDestroy(streams[i]));
+  finish();
 }
 
 CASE(graphs) {
