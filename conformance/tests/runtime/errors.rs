@@ -18,7 +18,9 @@ fn a_bad_launch_names_the_kernel_the_limit_and_the_line() -> Result<()> {
     refused(launch(Launch::new(1, (4, 0))), &["no threads"]);
     refused(launch(Launch::new(1, (usize::MAX, 2))), &["exceeds"]);
     refused(launch(Launch::new(1 << 24, 256)), &["16777216", "16777215"]);
-    refused(launch(Launch::new((1 << 32) + 1, 1)), &["4294967297"]);
+    refused(launch(Launch::new((1_usize << 32) + 1, 1)), &["4294967297"]);
+    refused(launch(Launch::new(-1, 1)), &["exceeds"]);
+    refused(launch(Launch::tiling((4, -1), 1)), &["exceeds"]);
     refused(launch(Launch::new((1, 65_536), 1)), &["65535", "along y"]);
     refused(launch(Launch::new(1, 1).shared::<u8>(shared + 1)), &["shared memory"]);
     refused(launch(Launch::new(1, 1).shared::<f64>(usize::MAX)), &["shared memory"]);

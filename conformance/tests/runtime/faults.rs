@@ -87,6 +87,9 @@ reports! {
     staging_reports_a_failed_wait: "hipStreamSynchronize" in |s| s.zeros::<u8>(1)?.upload_with(|_, _| Ok(()));
     an_event_reports_a_failed_wait: "hipEventSynchronize" in |s| s.record()?.synchronize();
     timing_reports_a_failed_wait: "hipEventSynchronize" in |s| s.time(|| Ok(())).map(drop);
-    a_future_reports_a_failed_wait: "hipEventSynchronize" in |s| pollster::block_on(s.done());
-    a_guard_reports_a_failed_wait: "hipEventSynchronize" in |s| s.pinned::<u8>(1)?.read().map(drop);
+    a_future_reports_a_failed_wait: "hipEventQuery" in |s| pollster::block_on(s.done());
+    a_guard_reports_a_failed_wait: "hipEventSynchronize" in |s| {
+        let mut pinned = s.pinned::<u8>(1)?;
+        pinned.fill(1).and_then(|()| pinned.read().map(drop))
+    };
 }

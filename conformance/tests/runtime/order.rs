@@ -204,11 +204,11 @@ fn nothing_waits_on_an_event_whose_stream_is_gone() -> Result<()> {
     event.synchronize()?;
     lasting.wait(&event)?;
 
-    // A move records the fence on both streams, in the order of their addresses.
-    let mut streams = vec![stream()?, stream()?, stream()?, stream()?];
-    streams.swap(1, 2);
+    // A move leaves the fence on the old stream.
+    let streams = [stream()?, stream()?, stream()?, stream()?];
     let mut pinned = lasting.pinned::<u8>(1)?;
     for next in streams {
+        pinned.fill(0)?;
         pinned.move_to(&next)?;
         drop(next);
         assert_eq!(*pinned.read()?, [0]);
@@ -218,7 +218,7 @@ fn nothing_waits_on_an_event_whose_stream_is_gone() -> Result<()> {
 }
 
 #[test]
-fn a_stream_refuses_calls_from_inside_its_raw_work() -> Result<()> {
+fn a_stream_takes_calls_from_inside_its_raw_work() -> Result<()> {
     let stream = stream()?;
     let graph = stream.capture(dawdle)?;
     graph.replay()?;
@@ -227,8 +227,8 @@ fn a_stream_refuses_calls_from_inside_its_raw_work() -> Result<()> {
         drop(graph);
         assert!(replayed.is_done().unwrap(), "a graph waits for its replay, here too");
         assert_eq!(stream.as_raw(), raw);
-        refused(stream.zeros::<u8>(1), &["with_raw"]);
-        refused(stream.synchronize(), &["with_raw"]);
-    })?;
+        assert_eq!(stream.zeros::<u8>(1)?.to_vec()?, [0]);
+        stream.synchronize()
+    })??;
     stream.synchronize()
 }

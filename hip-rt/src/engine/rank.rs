@@ -1,0 +1,41 @@
+//! Which card a rank of a parallel job takes.
+
+use crate::raw::{Cause, Result};
+
+/// Slurm comes last: under `mpirun` in a batch job, every rank of a node inherits one
+/// `SLURM_LOCALID`.
+const LOCAL_RANK: [&str; 4] =
+    ["OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"];
+
+/// This process's number on its node, by the environment that `variable` reads.
+pub fn local_rank(variable: impl Fn(&str) -> Option<String>) -> Result<usize> {
+    let Some((name, value)) = LOCAL_RANK.iter().find_map(|name| Some((name, variable(name)?)))
+    else {
+        return Ok(0);
+    };
+    value.parse().map_err(|_| Cause::Invalid(format!("{name} is {value:?}, which is not a rank")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rank(environment: &[(&str, &str)]) -> Result<usize> {
+        local_rank(|name| Some(environment.iter().find(|(key, _)| *key == name)?.1.to_owned()))
+    }
+
+    #[test]
+    fn the_launcher_outranks_the_batch_job_around_it() {
+        for name in ["OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK"] {
+            assert_eq!(rank(&[("SLURM_LOCALID", "0"), (name, "3")]).unwrap(), 3);
+        }
+        assert_eq!(rank(&[("SLURM_LOCALID", "2")]).unwrap(), 2);
+        assert_eq!(rank(&[]).unwrap(), 0);
+    }
+
+    #[test]
+    fn a_bad_rank_names_its_variable() {
+        let error = rank(&[("SLURM_LOCALID", "-1")]).unwrap_err();
+        assert_eq!(error.to_string(), "SLURM_LOCALID is \"-1\", which is not a rank");
+    }
+}
