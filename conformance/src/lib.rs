@@ -11,18 +11,19 @@ const CHILD: &str = "HIP_CONFORMANCE_CHILD";
 /// Runs `body` in a process of its own, for a case that prints from the device or ruins it.
 ///
 /// The child runs the calling test again, and exits with status 0 if `body` returns. So call this
-/// once in a test, before anything else.
-pub fn in_child(body: impl FnOnce()) -> Output {
+/// before anything else in a test, and with only one body.
+pub fn in_child(body: impl FnOnce() + Send) -> Output {
     in_child_with(&[], body)
 }
 
 /// [`in_child`], with these environment variables set for the child.
-pub fn in_child_with(variables: &[(&str, &str)], body: impl FnOnce()) -> Output {
+pub fn in_child_with(variables: &[(&str, &str)], body: impl FnOnce() + Send) -> Output {
     if env::var_os(CHILD).is_some() {
         // Ends the line on which the test harness has printed the test's name.
         println!();
-        body();
-        std::process::exit(0);
+        // On HIP 6.3, `exit` crashes on any thread but the main one that has used HIP.
+        let ended = thread::scope(|scope| scope.spawn(body).join());
+        std::process::exit(if ended.is_ok() { 0 } else { 101 });
     }
     let thread = thread::current();
     let test = thread.name().filter(|name| *name != "main");

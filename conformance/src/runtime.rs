@@ -35,3 +35,17 @@ pub fn mix_slices(to: &mut DeviceSlice<u32>, from: &DeviceSlice<u32>, term: u32)
     let len = to.len();
     mix(&mut to.matrix_mut(1, len)?, &from.matrix(1, len)?, term)
 }
+
+/// Runs `work` while a kernel on `stream` spins, and panics if `work` waited for that kernel.
+#[track_caller]
+pub fn behind_a_gate(stream: &Stream, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    let (mut gate, mut opened) = (stream.pinned::<u32>(1)?, stream.zeros::<u32>(1)?);
+    let flag = gate.as_mut_ptr();
+    // SAFETY: the gate outlives the kernel, which reads it as volatile.
+    unsafe { kernels::wait_at_gate(stream, Launch::new(1, 1), flag, &mut opened) }?;
+    let outcome = work();
+    // SAFETY: as above.
+    unsafe { flag.write_volatile(1) };
+    assert_eq!(opened.to_vec()?, [1], "the kernel gave up before the work ended");
+    outcome
+}

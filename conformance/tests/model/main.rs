@@ -1,10 +1,14 @@
 //! Random programs of safe calls, on several threads, streams and devices, against a plain model
 //! on the host. Every element that the host reads is compared.
 //!
-//! `MODEL_OPERATIONS` sets the length and `MODEL_SEED` the program. `MODEL_SECONDS` sets the
-//! length of the soak.
+//! The programs also make calls that must be refused, and lend buffers to rayon jobs and to
+//! threads that end.
+//!
+//! `MODEL_OPERATIONS` sets the length and `MODEL_SEED` the program. `MODEL_FAILURES` sets how many
+//! programs meet a failed call, and `MODEL_SECONDS` the length of the soak.
 
 mod memory;
+mod visitors;
 mod work;
 mod worker;
 
@@ -33,24 +37,54 @@ fn run(commons: &Commons, seed: u64, operations: u64) {
 }
 
 /// The settings are hip-cpu's; a GPU runs the same programs on the cards that it has.
-fn model(reorder: &str) {
-    let output = in_child_with(&[("HIP_CPU_DEVICES", "2"), ("HIP_CPU_SEED", reorder)], || {
+fn model(settings: &[(&str, &str)]) -> String {
+    let output = in_child_with(&[&[("HIP_CPU_DEVICES", "2")], settings].concat(), || {
         let commons = Commons::new(true).unwrap();
         run(&commons, setting("MODEL_SEED", 1), setting("MODEL_OPERATIONS", 20_000));
         commons.check().unwrap();
     });
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{settings:?}: {stderr}");
+    stderr.into_owned()
 }
 
 #[test]
 fn random_programs_match_the_model() {
-    model("");
+    model(&[("HIP_CPU_SEED", "")]);
 }
 
 #[test]
 #[cfg_attr(not(hip_cpu), ignore = "only hip-cpu reorders streams on request")]
 fn random_programs_match_the_model_with_streams_reordered() {
-    model(&setting("MODEL_SEED", 1).to_string());
+    model(&[("HIP_CPU_SEED", &setting("MODEL_SEED", 1).to_string())]);
+}
+
+/// Each short program has one call fail: a call that orders or queues work, taken in turn.
+#[test]
+#[cfg_attr(not(hip_cpu), ignore = "only hip-cpu fails a call on request")]
+fn random_programs_survive_a_failed_call() {
+    let calls = [
+        "hipEventRecord",
+        "hipStreamWaitEvent",
+        "hipStreamSynchronize",
+        "hipMemcpyAsync",
+        "hipMemsetAsync",
+        "hipLaunchKernel",
+        "hipGraphLaunch",
+        "hipStreamEndCapture",
+        "hipMalloc",
+    ];
+    let random = &mut fastrand::Rng::with_seed(setting("MODEL_SEED", 1));
+    for call in calls.iter().cycle().take(setting("MODEL_FAILURES", 90) as usize) {
+        let (seed, failure) = (random.u32(..).to_string(), format!("{call}:{}", random.u32(1..9)));
+        let stderr = model(&[
+            ("MODEL_SEED", &seed),
+            ("MODEL_OPERATIONS", "2000"),
+            ("HIP_CPU_SEED", &seed),
+            ("HIP_CPU_FAIL_CALL", &failure),
+        ]);
+        assert!(stderr.contains("failing call"), "seed {seed} never reached {failure}");
+    }
 }
 
 fn resident_bytes() -> usize {

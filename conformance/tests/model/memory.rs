@@ -43,13 +43,23 @@ impl Memory {
         }
     }
 
+    fn read(&self) -> Result<Vec<u32>> {
+        match &self.kind {
+            Kind::Device(buffer) => buffer.to_vec(),
+            Kind::Host(buffer) => Ok(buffer.read()?.to_vec()),
+        }
+    }
+
     pub fn check(&self) -> Result<()> {
-        let actual = match &self.kind {
-            Kind::Device(buffer) => buffer.to_vec()?,
-            Kind::Host(buffer) => buffer.read()?.to_vec(),
-        };
-        assert_eq!(actual, *self.model.lock().unwrap());
+        assert_eq!(self.read()?, *self.model.lock().unwrap());
         Ok(())
+    }
+
+    /// After work that failed and may have run in part. A read must still wait for all of it.
+    pub fn learn_contents(&self) -> Result<()> {
+        *self.model.lock().unwrap() = self.read()?;
+        self.stream().device().synchronize()?;
+        self.check()
     }
 
     /// Sets one element from the host, for a host buffer after forgetting a guard.

@@ -1,14 +1,15 @@
 //! One thread's random program.
 
 use std::cell::RefCell;
-use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
+use std::{env, mem};
 
 use fastrand::Rng;
-use hip_rt::{Device, Graph, Result, Stream};
+use hip_rt::{Device, Error, Graph, Result, Stream};
 
 use crate::memory::Memory;
+use crate::visitors;
 use crate::work::Work;
 
 /// Few sizes, so that blocks are reused at once.
@@ -67,7 +68,10 @@ impl<'a> Worker<'a> {
     pub fn run(mut self, operations: u64) -> Result<()> {
         while self.operations < operations {
             let stream = self.any_stream();
-            (0..self.random.usize(1..6)).try_for_each(|_| self.step(&stream))?;
+            match (0..self.random.usize(1..6)).try_for_each(|_| self.step(&stream)) {
+                Err(error) if is_injected(&error) => (self.depth, self.captured) = (0, None),
+                outcome => outcome?,
+            }
         }
         self.buffers.iter().try_for_each(Memory::check)
     }
@@ -82,6 +86,7 @@ impl<'a> Worker<'a> {
             10..15 if live => self.replay(),
             15..17 if live => self.exchange(),
             17 if self.depth == 0 && self.random.u32(..20) == 0 => self.replace_stream(),
+            26..30 if !live => self.stray(stream),
             18..26 if self.buffers.len() < MAX_BUFFERS => self.allocate(stream),
             _ => match self.take(|memory| memory.stream() == stream) {
                 Some(memory) => self.operate(memory),
@@ -91,38 +96,78 @@ impl<'a> Worker<'a> {
     }
 
     fn operate(&mut self, mut memory: Memory) -> Result<()> {
-        let (stream, live) = (memory.stream().clone(), self.captured.is_none());
-        match self.random.u32(..100) {
-            0..10 if self.commons.forgets && self.random.u32(..200) == 0 => {
+        if self.random.u32(..10) == 0 {
+            if self.commons.forgets && self.random.u32(..200) == 0 {
                 mem::forget(memory);
-                return Ok(());
             }
-            0..10 => return Ok(()),
+            return Ok(());
+        }
+        let outcome = self.act(&mut memory);
+        if outcome.is_err() && self.captured.is_none() {
+            memory.learn_contents()?;
+        }
+        self.buffers.push(memory);
+        outcome
+    }
+
+    fn act(&mut self, memory: &mut Memory) -> Result<()> {
+        let (stream, live) = (memory.stream().clone(), self.captured.is_none());
+        match self.random.u32(5..100) {
+            5..7 if live => visitors::rayon_jobs(memory, self.random.u32(..))?,
+            7..8 if live => visitors::ending_thread(memory, self.random.u32(..))?,
+            8..10 => self.misuse(memory),
             10..18 if live => memory.check()?,
             10..18 => assert!(memory.check().is_err()),
             18..22 if live => {
                 let index = self.random.usize(..memory.len());
                 memory.write(index, self.random.u32(..), self.random.bool())?;
             }
-            22..32 if live => {
+            22..32 => {
                 let target = self.any_stream();
-                let possible = target.device() == stream.device() && !memory.in_a_graph();
-                assert_eq!(memory.move_to(&target).is_ok(), possible || target == stream);
+                let possible = live && target.device() == stream.device() && !memory.in_a_graph();
+                let moved = memory.move_to(&target);
+                assert_eq!(
+                    *memory.stream(),
+                    if moved.is_ok() { target.clone() } else { stream.clone() }
+                );
+                if !moved.as_ref().is_err_and(is_injected) {
+                    assert_eq!(moved.is_ok(), possible || target == stream);
+                }
             }
-            32..40 if live => self.peer(&mut memory),
+            32..40 => self.peer(memory)?,
             40..55 => {
-                let work = Work::queue(&mut self.random, &mut memory, None)?;
+                let work = Work::queue(&mut self.random, memory, None)?;
                 self.did(work);
             }
             _ => {
                 let source = self.take(|source| *source.stream() == stream);
-                let work = Work::queue(&mut self.random, &mut memory, source.as_ref())?;
+                let work = Work::queue(&mut self.random, memory, source.as_ref())?;
                 self.did(work);
                 self.buffers.extend(source);
             }
         }
-        self.buffers.push(memory);
         Ok(())
+    }
+
+    /// Copies from another stream's buffer without a move.
+    fn misuse(&mut self, memory: &mut Memory) {
+        if let Some(foreign) = self.take(|other| other.stream() != memory.stream()) {
+            assert!(
+                memory.slice_mut(..1).unwrap().copy_from(&foreign.slice(..1).unwrap()).is_err()
+            );
+            self.buffers.push(foreign);
+        }
+    }
+
+    /// Moves another stream's buffer to a stream that is capturing.
+    fn stray(&mut self, capturing: &Stream) -> Result<()> {
+        let Some(mut memory) = self.take(|memory| memory.stream() != capturing) else {
+            return Ok(());
+        };
+        assert!(memory.move_to(capturing).is_err());
+        let checked = memory.check();
+        self.buffers.push(memory);
+        checked
     }
 
     fn allocate(&mut self, stream: &Stream) -> Result<()> {
@@ -144,17 +189,20 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    fn peer(&mut self, memory: &mut Memory) {
+    fn peer(&mut self, memory: &mut Memory) -> Result<()> {
         let Some(source) = self.take(|_| true) else {
-            return;
+            return Ok(());
         };
         let apart = source.stream().device() != memory.stream().device();
-        let possible = !(apart && (source.is_host() || memory.is_host()));
+        let possible = !(apart && (source.is_host() || memory.is_host()))
+            && (self.captured.is_none() || source.stream() == memory.stream());
         match Work::queue_peer(memory, &source) {
             Ok(work) if possible => self.did(work),
+            Err(error) if is_injected(&error) => return Err(error),
             outcome => assert!(!possible && outcome.is_err(), "{:?}", outcome.err()),
         }
         self.buffers.push(source);
+        Ok(())
     }
 
     /// Both sides may use any buffer, so the model is their sequence.
@@ -193,7 +241,13 @@ impl<'a> Worker<'a> {
 
     fn replay(&mut self) -> Result<()> {
         if let Some((graph, works)) = self.random.choice(&self.graphs) {
-            graph.replay()?;
+            if let Err(error) = graph.replay() {
+                let mut touched = self.buffers.iter().filter(|memory| memory.in_a_graph());
+                touched.try_for_each(Memory::learn_contents)?;
+                // They also hold buffers that only they can read.
+                self.graphs.clear();
+                return Err(error);
+            }
             works.iter().for_each(Work::apply);
         }
         Ok(())
@@ -239,6 +293,11 @@ impl<'a> Worker<'a> {
     fn any_stream(&mut self) -> Stream {
         self.streams[self.random.usize(..self.streams.len())].clone()
     }
+}
+
+/// Whether hip-cpu has failed a call on request. Refusals have no status.
+fn is_injected(error: &Error) -> bool {
+    error.status().is_some() && env::var_os("HIP_CPU_FAIL_CALL").is_some()
 }
 
 struct Planned;

@@ -1,9 +1,7 @@
 use std::cell::RefCell;
-use std::process;
 
-use hip_conformance::in_child;
 use hip_conformance::runtime::{dawdle, kernels, stream};
-use hip_rt::{Buffer, Device, Event, HostBuffer, Launch, Result, Stream};
+use hip_rt::{Arg, Buffer, Device, Event, HostBuffer, Launch, Named, Result, Stream};
 
 use crate::{refused, with_settings};
 
@@ -63,16 +61,79 @@ fn things() -> Result<Things> {
 #[test]
 #[cfg_attr(hip_amd, ignore = "before HIP 7, a failed device assertion aborts the process")]
 fn everything_drops_after_a_fault() {
-    let output = in_child(|| {
-        let things = things().unwrap();
+    let stderr = with_settings(&[], || {
+        let things = things()?;
         // SAFETY: the kernel touches no memory.
         unsafe { kernels::insist(&things.stream, Launch::new(1, 1), false) }.unwrap();
         refused(things.stream.synchronize(), &["hipStreamSynchronize", "HIP_RT_SYNC=1"]);
         assert!(pollster::block_on(things.stream.done()).is_err());
         drop(things);
-        process::exit(42);
+        Ok(())
     });
-    assert_eq!(output.status.code(), Some(42), "{output:?}");
+    assert!(!stderr.contains("no call has said so"), "{stderr}");
+}
+
+#[test]
+#[cfg_attr(hip_amd, ignore = "before HIP 7, a failed device assertion aborts the process")]
+fn a_fault_that_only_a_drop_meets_is_told_once() {
+    let stderr = with_settings(&[], || {
+        let things = things()?;
+        // SAFETY: the kernel touches no memory.
+        unsafe { kernels::insist(&things.stream, Launch::new(1, 1), false) }
+    });
+    let told = Vec::from_iter(stderr.lines().filter(|line| line.starts_with("hip-rt: a kernel")));
+    assert!(matches!(told[..], [line] if line.contains("hipErrorAssert")), "{stderr}");
+}
+
+#[test]
+fn an_error_names_the_argument_at_fault() -> Result<()> {
+    let (a, b) = (stream()?, stream()?);
+    let (mut own, foreign) = (a.zeros::<u32>(2)?, b.zeros::<u32>(2)?);
+    let culprit = |result: Result<()>| result.unwrap_err().argument().map(str::to_owned);
+    assert_eq!(culprit(own.copy_from(&foreign)).unwrap(), "source");
+    assert_eq!(culprit(own.copy_from_host(&[1])).unwrap(), "host");
+    let args = [Arg::value(&1), Arg::output(&mut own), Arg::input(&foreign)];
+    assert_eq!(culprit(a.with_raw(&args, drop)).unwrap(), "#3");
+    let arrays = (Named("c", &mut own), Named("b", &foreign));
+    refused(a.submit(arrays, |_, _| Ok(())), &["argument `b`: ", "another stream"]);
+    refused(a.record()?.since(&a.mark()?), &["argument `start`", "use `record`"]);
+    Ok(())
+}
+
+#[test]
+fn a_stream_that_is_declared_failed_gives_no_results() {
+    // A failed stream also fails the device's `synchronize`, for other tests.
+    with_settings(&[], || {
+        let stream = stream()?;
+        let (mut pinned, buffer) = (stream.pinned::<u32>(2)?, stream.zeros::<u32>(2)?);
+        pinned.copy_from(&buffer)?;
+        let (event, future) = (stream.mark()?, stream.done());
+        stream.fail("rank 3 is gone");
+        stream.fail("a later reason");
+        let reason = &["rank 3 is gone"];
+        refused(stream.synchronize(), reason);
+        refused(buffer.to_vec(), reason);
+        refused(pinned.read(), reason);
+        refused(event.synchronize(), reason);
+        refused(pollster::block_on(future), reason);
+        Ok(())
+    });
+}
+
+#[test]
+fn closures_can_return_the_callers_error() -> std::result::Result<(), Box<dyn std::error::Error>> {
+    type Own<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+    let stream = stream()?;
+    let mut buffer = stream.zeros::<u32>(2)?;
+    let mut fill = |text: &str| -> Own<()> { Ok(buffer.fill(text.parse()?)?) };
+    let is_own = |error: Box<dyn std::error::Error>| error.is::<std::num::ParseIntError>();
+    assert!(stream.try_capture(|_| fill("x")).is_err_and(is_own));
+    assert!(stream.try_time(|| fill("x")).is_err_and(is_own));
+    assert!(stream.try_overlap(|_| Ok(()), |_| fill("x")).is_err_and(is_own));
+    assert!(stream.try_overlap_each(["1", "x", "2"], &mut fill).is_err_and(is_own));
+    assert!(stream.submit((), |_, ()| fill("x")).is_err_and(is_own));
+    assert_eq!(buffer.to_vec()?, [1, 1]);
+    Ok(())
 }
 
 #[test]

@@ -7,7 +7,7 @@ use hip_rt::{Result, Stream};
 use crate::{refused, with_settings};
 
 /// Streams run only when they are waited for, and the first call of this function fails.
-fn failing(function: &str, body: impl FnOnce() -> Result<()>) {
+fn failing(function: &str, body: impl FnOnce() -> Result<()> + Send) {
     with_settings(&[("HIP_CPU_SEED", "1"), ("HIP_CPU_FAIL_CALL", &format!("{function}:1"))], body);
 }
 
@@ -61,6 +61,19 @@ fn counters_that_could_not_be_zeroed_are_not_kept() {
             refused(stream.counters(4), &["hipMemsetAsync"]);
             assert_eq!(stream.counters(4)?.to_vec()?, [0; 4]);
         }
+        Ok(())
+    });
+}
+
+#[test]
+#[cfg_attr(not(hip_cpu), ignore = "needs hip-cpu's settings")]
+fn a_failed_move_keeps_the_owner_and_the_fence() {
+    failing("hipStreamWaitEvent", || {
+        let (a, b) = (stream()?, stream()?);
+        let mut pinned = a.pinned::<u32>(2)?;
+        pinned.fill(7)?;
+        refused(pinned.move_to(&b), &["hipStreamWaitEvent"]);
+        assert_eq!((pinned.stream(), &*pinned.read()?), (&a, &[7, 7][..]));
         Ok(())
     });
 }

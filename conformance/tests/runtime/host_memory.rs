@@ -3,7 +3,7 @@ use std::mem;
 use hip_conformance::runtime::{dawdle, mix_slices, stream};
 use hip_rt::{Buffer, HostBuffer, Result, Stream};
 
-use crate::refused;
+use crate::{refused, with_settings};
 
 const LEN: usize = 1_000_000;
 
@@ -25,7 +25,7 @@ fn writing_waits_for_an_upload() -> Result<()> {
 }
 
 #[test]
-fn dropping_waits_for_an_upload() -> Result<()> {
+fn a_dropped_buffer_is_not_reused_during_its_upload() -> Result<()> {
     let stream = stream()?;
     let (pinned, buffer) = in_flight(&stream)?;
     drop(pinned);
@@ -78,4 +78,25 @@ fn a_column_goes_through_pinned_memory() -> Result<()> {
     matrix.block_mut(.., ..1)?.copy_from(&pinned.matrix(3, 1)?)?;
     assert_eq!(matrix.to_vec()?, [2, 2, 4, 4, 6, 6]);
     Ok(())
+}
+
+#[test]
+fn a_refused_call_leaves_the_fence_where_it_was() {
+    with_settings(&[("HIP_CPU_SEED", "1")], || {
+        let streams = [stream()?, stream()?];
+        for (a, b) in [(&streams[0], &streams[1]), (&streams[1], &streams[0])] {
+            for capturing in [a, b] {
+                let (mut pinned, mut other) = (a.pinned::<u32>(4)?, b.zeros::<u32>(4)?);
+                dawdle(a)?;
+                pinned.fill(7)?;
+                capturing.capture(|_| {
+                    refused(pinned.move_to(b), &["capturing"]);
+                    refused(other.copy_from_peer(&pinned), &["capturing"]);
+                    Ok(())
+                })?;
+                assert_eq!((pinned.stream(), &*pinned.read()?), (a, &[7; 4][..]));
+            }
+        }
+        Ok(())
+    });
 }

@@ -176,3 +176,34 @@ fn raw_memory_must_be_the_devices() -> Result<()> {
     refused(unsafe { Buffer::from_raw(&stream()?, host.as_mut_ptr(), 4) }, &["not device memory"]);
     Ok(())
 }
+
+/// hip-cpu reports each memset and 2-D copy that some release of AMD's would get wrong.
+#[test]
+fn fills_avoid_the_faults_of_every_release() {
+    crate::with_settings(&[("HIP_CPU_FAULTS", "1")], || {
+        let stream = stream()?;
+        let mut device = stream.zeros::<u8>(48)?;
+        let (mut pinned, mut managed) = (stream.pinned::<u8>(48)?, stream.managed::<u8>(48)?);
+        for memory in [&mut *device, &mut pinned, &mut managed] {
+            let mut expected = [0; 48];
+            let mut work = || {
+                memory.slice_mut(1..3)?.fill(1)?;
+                memory.slice_mut(8..16)?.cast_mut()?.fill(7u16)?;
+                memory.slice_mut(16..32)?.cast_mut()?.fill(1.0f64)?;
+                memory.slice_mut(33..)?.pitched_mut(3, 2, 5)?.fill(3)
+            };
+            expected[1..3].fill(1);
+            expected[8..16].copy_from_slice(&7u16.to_ne_bytes().repeat(4));
+            expected[16..32].copy_from_slice(&1.0f64.to_ne_bytes().repeat(2));
+            (0..3).for_each(|row| expected[33 + 5 * row..][..2].fill(3));
+            work()?;
+            let graph = stream.capture(|_| work())?;
+            for _ in 0..3 {
+                assert_eq!(memory.to_vec()?, expected);
+                memory.fill(0)?;
+                graph.replay()?;
+            }
+        }
+        Ok(())
+    });
+}

@@ -70,12 +70,13 @@ fn a_copy_from_another_stream_is_ordered_on_both() -> Result<()> {
 #[test]
 fn every_way_of_waiting_waits() -> Result<()> {
     let (stream, other) = (stream()?, stream()?);
-    let ways: [&dyn Fn() -> Result<()>; 6] = [
+    let ways: [&dyn Fn() -> Result<()>; 7] = [
         &|| stream.synchronize(),
         &|| stream.device().synchronize(),
         &|| stream.record()?.synchronize(),
+        &|| stream.mark()?.synchronize(),
         &|| pollster::block_on(stream.done()),
-        &|| other.wait(&stream.record()?).and_then(|()| other.synchronize()),
+        &|| other.wait(&stream.mark()?).and_then(|()| other.synchronize()),
         &|| {
             while !stream.is_idle()? {
                 thread::yield_now();

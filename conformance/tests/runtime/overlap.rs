@@ -1,9 +1,10 @@
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Barrier;
 use std::thread;
 
-use hip_conformance::runtime::{dawdle, kernels, stream};
-use hip_rt::{Cause, Launch, Result};
+use hip_conformance::runtime::{dawdle, kernels, mix_slices, stream};
+use hip_rt::{Cause, Launch, Result, Status, sys};
 
 use crate::with_settings;
 
@@ -137,6 +138,50 @@ fn the_spare_end_of_a_reused_block_moves_with_it() {
         })?;
         a.synchronize()?;
         assert_eq!(zeros.to_vec()?, [0; 1100]);
+        Ok(())
+    });
+}
+
+#[test]
+fn any_number_of_sides_follow_earlier_work_and_each_other_where_they_meet() {
+    with_settings(&[("HIP_CPU_SEED", "1")], || {
+        let stream = stream()?;
+        let (mut source, mut copies) = (stream.zeros::<u32>(1)?, stream.zeros::<u32>(20)?);
+        let mut total = stream.zeros::<u32>(1)?;
+        dawdle(&stream)?;
+        source.fill(5)?;
+        stream.overlap_each(copies.chunks_mut(1)?.zip(0..), |(mut copy, side)| {
+            copy.copy_from(&source)?;
+            if side % 3 == 0 { mix_slices(&mut total, &copy, side) } else { Ok(()) }
+        })?;
+        let expected = (0..20).step_by(3).fold(0, |total, side| 3 * total + 5 + side);
+        assert_eq!((copies.to_vec()?, total.get(0)?), (vec![5; 20], expected));
+        assert_eq!(stream.overlap_each(0..0, Ok)?, []);
+        Ok(())
+    });
+}
+
+#[test]
+fn work_that_another_thread_is_still_queueing_is_joined() {
+    with_settings(&[("HIP_CPU_SEED", "1")], || {
+        let stream = &stream()?;
+        let (mut buffer, steps) = (stream.zeros::<u8>(8)?, &Barrier::new(2));
+        thread::scope(|scope| {
+            let late = || {
+                stream.submit(&mut buffer, |submission, bytes| {
+                    steps.wait();
+                    steps.wait();
+                    // SAFETY: the buffer has eight bytes, and is submitted for writing.
+                    let set = unsafe { sys::hipMemsetAsync(bytes.cast(), 7, 8, submission.raw()) };
+                    Status(set).check("hipMemsetAsync")
+                })
+            };
+            let second = |_: &_| Ok((scope.spawn(late), steps.wait()).0);
+            let ((), other) = stream.overlap(|_| Ok(()), second)?;
+            steps.wait();
+            other.join().unwrap()
+        })?;
+        assert_eq!(buffer.to_vec()?, [7; 8]);
         Ok(())
     });
 }

@@ -142,3 +142,21 @@ fn however_an_upload_ends_it_leaves_no_chunk_in_flight() {
         Ok(())
     });
 }
+
+#[test]
+fn a_closure_that_leaves_elements_out_uploads_zeros() -> Result<()> {
+    let mut buffer = stream()?.zeros::<u32>(LARGE)?;
+    buffer.upload_with(|_, chunk| {
+        chunk.fill(9);
+        Ok(())
+    })?;
+    buffer.upload_with(|first, chunk| {
+        if first == 0 {
+            chunk.fill(1);
+        }
+        Ok(())
+    })?;
+    let uploaded = buffer.to_vec()?;
+    assert!(uploaded.is_sorted_by(|a, b| a >= b) && (uploaded[0], uploaded[LARGE - 1]) == (1, 0));
+    Ok(())
+}
