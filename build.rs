@@ -7,6 +7,13 @@ fn main() {
     // hip-build instantiates these headers with the functions of other crates.
     println!("cargo::metadata=include={}/kernels", root.display());
     Kernels::compile_all([
+        Kernels::new("kernels/sums.rs"),
+        #[cfg(feature = "dot")]
+        Kernels::new("kernels/dot.rs"),
+        #[cfg(feature = "extremes")]
+        Kernels::new("kernels/extremes.rs"),
+        #[cfg(feature = "statistics")]
+        Kernels::new("kernels/statistics.rs"),
         Kernels::new("kernels/library.rs"),
         Kernels::new("kernels/examples/halo.rs"),
         Kernels::new("kernels/examples/hello_grid.rs"),

@@ -1,6 +1,4 @@
-// The kernels of hip-kernels. library.rs declares them, and lists the types to compile.
-#include "column_sums.hpp"
+// Fills and `add`. library.rs declares them, and lists the types to compile.
 #include "elementwise.hpp"
-#include "row_sums.hpp"
 
 using namespace hip_kernels;

@@ -24,16 +24,16 @@ struct Pack {
 
 using Batch = Pack<Bits, kBatch>;
 
-// Loads packs `first`, `first + step` and so on, with zeros for those from `end` on. If the data
-// is `streaming` past the cache, `Stream` does it.
-template <Bits (*Stream)(const Bits*), class Index>
-__device__ inline Batch load_batch(const Bits* packs, Index first, Index step, Index end,
-                                   bool streaming) {
-  Batch batch{};
+// Loads N packs, `first`, `first + step` and so on, with zeros for those from `end` on. If the
+// data is `streaming` past the cache, `Stream` does it.
+template <Bits (*Stream)(const Bits*), unsigned N = kBatch, class Index>
+__device__ inline Pack<Bits, N> start_batch(const Bits* packs, Index first, Index step, Index end,
+                                            bool streaming) {
+  Pack<Bits, N> batch{};
   const auto load_all = [&](auto load_one) {
     Index index = opaque(first);
 #pragma unroll
-    for (unsigned i = 0; i < kBatch; i++, index += step) {
+    for (unsigned i = 0; i < N; i++, index += step) {
       if (index < end) batch.at[i] = load_one(packs + index);
     }
   };
@@ -42,9 +42,21 @@ __device__ inline Batch load_batch(const Bits* packs, Index first, Index step, I
   } else {
     load_all([](const Bits* from) { return load(from); });
   }
+  return batch;
+}
+
+// Waits for the packs. Call it after all loads that should be in flight together.
+template <unsigned N>
+__device__ inline Pack<Bits, N> finish_batch(Pack<Bits, N> batch) {
 #pragma unroll
   for (Bits& bits : batch.at) bits = opaque(bits);
   return batch;
+}
+
+template <Bits (*Stream)(const Bits*), class Index>
+__device__ inline Batch load_batch(const Bits* packs, Index first, Index step, Index end,
+                                   bool streaming) {
+  return finish_batch(start_batch<Stream>(packs, first, step, end, streaming));
 }
 
 // Elements from `p` up to the next multiple of `bytes`, a power of two.

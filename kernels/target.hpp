@@ -8,23 +8,25 @@
 
 namespace hip_kernels {
 
+// What only a rebuild can change. src/tuning/table.rs has the rest.
 struct Tuning {
-  // Batches that a thread of `sum_long_rows` loads before it adds any.
-  unsigned row_batches;
+  // The most batches that a thread of a long row, or of long columns, loads before it uses any.
+  unsigned row_batches, column_batches;
   // Bytes that a thread loads at once when it gathers other blocks' totals.
   unsigned gather_bytes;
   // Blocks that must fit on a compute unit, which sets a kernel's budget of registers. Left to
   // aim for more blocks, a compiler saves registers by issuing loads one at a time.
+  // These are for sums; reductions that keep more in registers ask for fewer.
   unsigned long_row_blocks, long_column_blocks, short_blocks;
   // Whether one instruction can load a pack from any element's address.
   bool unaligned_loads;
 };
 
 #if defined(__HIP_PLATFORM_NVIDIA__)
-constexpr Tuning kTuning{3, 64, 3, 4, 5, false};
+constexpr Tuning kTuning{3, 2, 64, 3, 4, 5, false};
 #else
 // gfx906 is half occupied at five blocks, which leaves a thread 48 registers.
-constexpr Tuning kTuning{1, 32, 5, 5, 5, true};
+constexpr Tuning kTuning{1, 1, 32, 5, 5, 5, true};
 #endif
 
 // `Bits` is sixteen bytes, the widest access that one instruction makes.

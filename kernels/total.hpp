@@ -70,26 +70,4 @@ __device__ inline Total<T> total_of(const Pack<T, N>& x) {
   }
 }
 
-// Adds each column of a batch of packs to its total.
-template <class T, unsigned N>
-__device__ inline void add_columns(Total<T> (&totals)[N], const Pack<Pack<T, N>, kBatch>& batch) {
-#pragma unroll
-  for (unsigned j = 0; j < N; j++) {
-    Pack<T, kBatch> column;
-#pragma unroll
-    for (unsigned i = 0; i < kBatch; i++) column.at[i] = batch.at[i].at[j];
-    totals[j] += total_of(column);
-  }
-}
-
-// Rounds a finished total to a sum, and stores that over its first term if `in_place` is not null.
-template <class S, class T>
-__device__ inline S finish(Total<T> total, T* in_place, size_t first_term) {
-  const S sum = S(total);
-  if constexpr (std::is_same<T, S>::value) {
-    if (in_place) in_place[first_term] = sum;
-  }
-  return sum;
-}
-
 }  // namespace hip_kernels

@@ -2,11 +2,13 @@
 
 use crate::grid::PACK_BYTES;
 
-/// All that the choice of a kernel takes from a matrix.
+/// All that the choice of a kernel takes from an operand.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub rows: usize,
+    /// One if each row repeats a single element.
     pub cols: usize,
+    /// Zero if all rows are the same.
     pub pitch: usize,
     /// The bytes of an element.
     pub size: usize,
@@ -21,27 +23,20 @@ impl Layout {
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows * self.cols * self.size
+        self.cols * self.size * if self.pitch == 0 { 1 } else { self.rows }
+    }
+
+    pub fn pitch_bytes(&self) -> usize {
+        self.pitch * self.size
+    }
+
+    /// The bytes between two rows.
+    pub fn gap_bytes(&self) -> usize {
+        self.pitch.saturating_sub(self.cols) * self.size
     }
 
     /// The fewest rows that span a multiple of `bytes`, a power of two.
     pub fn period(&self, bytes: usize) -> usize {
-        bytes >> (self.pitch * self.size).trailing_zeros().min(bytes.ilog2())
-    }
-
-    /// The transpose, if it lies in memory as a row-major matrix too.
-    pub fn transposed(&self) -> Option<Self> {
-        (self.rows == 1 || self.pitch == 1).then_some(Self {
-            rows: self.cols,
-            cols: self.rows,
-            pitch: self.rows,
-            ..*self
-        })
-    }
-
-    /// Whether the gaps between rows are too small for the memory to skip.
-    pub fn is_dense(&self) -> bool {
-        const BURST_BYTES: usize = 64;
-        (self.pitch - self.cols) * self.size < BURST_BYTES
+        bytes >> self.pitch_bytes().trailing_zeros().min(bytes.ilog2())
     }
 }

@@ -1,8 +1,8 @@
-//! Row and column sums, fills and vector addition that run at the speed of the device's memory.
+//! Reductions, maps and scans that run at the speed of the device's memory.
 //!
-//! Each function queues one kernel on the stream of its arrays and returns at once. The arrays may
-//! be any views, at any alignment. The kernel and its size follow from the shape and the device's
-//! properties.
+//! Each function queues its work on the stream of its output and returns at once. The arrays may
+//! be any views, at any alignment. The kernel and its size follow from the shape, the device's
+//! properties and its [`Tuning`].
 //!
 //! ```
 //! let stream = hip_rt::Device::new(0)?.stream()?;
@@ -14,6 +14,17 @@
 //! # Ok::<(), hip_rt::Error>(())
 //! ```
 //!
+//! # Features
+//!
+//! A program compiles only the families that it asks for. Sums, fills and `add` need no feature,
+//! and `full` turns on the rest.
+//!
+//! | Feature | Functions |
+//! | --- | --- |
+//! | `extremes` | Minima, maxima and their indices |
+//! | `statistics` | Means, variances and norms |
+//! | `dot` | Dot products and `gemv` |
+//!
 //! # Accuracy
 //!
 //! A floating-point sum differs from the exact one by at most 1e-6 × Σ|x|, or 1e-13 × Σ|x| for
@@ -21,29 +32,51 @@
 //! beyond or that close to the type's largest number. It is NaN only if a term is, or if the terms
 //! hold both infinities. Integer sums are exact, and those of `i64` wrap.
 //!
+//! A mean has that bound over the number of terms. A norm is within 1e-6 of the exact one, or 1e-13
+//! as an `f64`. A variance is summed in doubles, around one of the terms, so its error does not grow
+//! with the mean: it is within 1e-7 + 3e-13 × (1 + z²) of the exact one, and an `f64` lacks the first
+//! part. z is that term's distance from the mean in standard deviations. It is the first term, or
+//! of over 1,024 the median of the first, the middle and the last.
+//!
 //! The same values in the same layout (shape, pitch and offset) give the same bits on every run
-//! on one kind of device, in place or not.
+//! of one program with one [`Tuning`] on one kind of device, in place or not.
 
 // Generated code names this crate as its users do.
 extern crate self as hip_kernels;
 
 mod card;
-mod columns;
+#[cfg(feature = "dot")]
+mod dot;
 mod elementwise;
+#[cfg(feature = "extremes")]
+mod extremes;
 mod grid;
 mod layout;
-mod rows;
-mod scratch;
+mod operand;
+mod reduction;
+#[cfg(feature = "statistics")]
+mod statistics;
 mod summable;
 mod sums;
-mod terms;
-#[cfg(test)]
-mod tests;
+mod tuning;
 
 mod kernels {
     hip_rt::include_kernels!("library");
 }
 
+#[cfg(feature = "dot")]
+pub use dot::*;
 pub use elementwise::{add, fill, fill_uniform, fill_uniform_from};
+#[cfg(feature = "extremes")]
+pub use extremes::*;
+pub use operand::{Broadcast, Input, Operand};
+pub use reduction::{Fractional, Over, Reduction, Statistic};
+#[cfg(feature = "statistics")]
+pub use statistics::*;
 pub use summable::Summable;
-pub use sums::{column_sums, column_sums_in_place, row_sums, row_sums_in_place};
+pub use sums::{column_sums, column_sums_in_place, row_sums, row_sums_in_place, sum};
+pub use tuning::{Threshold, Tuning, Work};
+
+// For the macros.
+#[doc(hidden)]
+pub use {hip_rt, reduction::declared::Sizes};

@@ -1,9 +1,10 @@
-//! Row and column sums.
+//! Sums.
 
-use hip_rt::{Cause, DeviceMatrix, DeviceSlice, Result};
+use hip_rt::{DeviceMatrix, DeviceSlice, Result};
 
-use crate::terms::Terms;
-use crate::{Summable, fill};
+use crate::operand::Input;
+use crate::reduction::{Over, Statistic};
+use crate::{Operand, Summable};
 
 /// Queues setting `sums[i]` to the sum of row `i`, which is zero if there are no columns. The
 /// [crate's page](crate#accuracy) states the accuracy.
@@ -16,7 +17,7 @@ pub fn row_sums<T: Summable>(
     matrix: &DeviceMatrix<T>,
     sums: &mut DeviceSlice<T::Sum>,
 ) -> Result<()> {
-    T::sum_rows(Terms::Kept(matrix), sums)
+    sum_over(Over::Rows, matrix.into(), sums)
 }
 
 /// Does what [`row_sums`] does, and also writes each sum over the first element of its row.
@@ -35,7 +36,7 @@ pub fn row_sums_in_place<T: Summable<Sum = T>>(
     matrix: &mut DeviceMatrix<T>,
     sums: &mut DeviceSlice<T>,
 ) -> Result<()> {
-    T::sum_rows(Terms::InPlace(matrix), sums)
+    sum_in_place(Over::Rows, matrix, sums)
 }
 
 /// Queues setting `sums[j]` to the sum of column `j`, which is zero if there are no rows. These are
@@ -60,7 +61,7 @@ pub fn column_sums<T: Summable>(
     matrix: &DeviceMatrix<T>,
     sums: &mut DeviceSlice<T::Sum>,
 ) -> Result<()> {
-    T::sum_columns(Terms::Kept(matrix), sums)
+    sum_over(Over::Columns, matrix.into(), sums)
 }
 
 /// Does what [`column_sums`] does, and also writes each sum over the first element of its column.
@@ -69,32 +70,46 @@ pub fn column_sums_in_place<T: Summable<Sum = T>>(
     matrix: &mut DeviceMatrix<T>,
     sums: &mut DeviceSlice<T>,
 ) -> Result<()> {
-    T::sum_columns(Terms::InPlace(matrix), sums)
+    sum_in_place(Over::Columns, matrix, sums)
 }
 
-/// Checks that there is a sum for each of the matrix's `count` `lines`.
+/// Queues setting the one element of `out` to the sum of a vector or a matrix.
+///
+/// ```
+/// let stream = hip_rt::Device::new(0)?.stream()?;
+/// let (x, mut total) = (stream.upload(&[0.5_f64, 1.5, 4.0])?, stream.zeros(1)?);
+/// hip_kernels::sum(&x, &mut total)?;
+/// assert_eq!(total.to_vec()?, [6.0]);
+/// # Ok::<(), hip_rt::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If `out` does not have one element, or belongs to another stream.
 #[track_caller]
-pub(crate) fn check_len<S: Summable>(
-    sums: &DeviceSlice<S>,
-    count: usize,
-    lines: &str,
+pub fn sum<'a, T: Summable>(
+    array: impl Into<Operand<'a, T>>,
+    out: &mut DeviceSlice<T::Sum>,
 ) -> Result<()> {
-    let len = sums.len();
-    if len == count {
-        return Ok(());
-    }
-    let problem = format!("cannot sum {count} {lines} into {len} elements: the lengths differ");
-    Err(Cause::Shape(problem).into())
+    sum_over(Over::All, array.into(), out)
 }
 
-/// The sums of a matrix with no elements.
 #[track_caller]
-pub(crate) fn of_nothing<T: Summable>(
-    matrix: &DeviceMatrix<T>,
+fn sum_over<T: Summable>(
+    over: Over,
+    array: Operand<'_, T>,
     sums: &mut DeviceSlice<T::Sum>,
 ) -> Result<()> {
-    if matrix.stream() != sums.stream() {
-        return Err(Cause::WrongStream.into());
-    }
-    fill(sums, hip_rt::bytemuck::Zeroable::zeroed())
+    // SAFETY: it sums a `T` into a `T::Sum`.
+    unsafe { T::sums().run(over, Statistic::Sum, [array.erased("array")], sums) }
+}
+
+#[track_caller]
+fn sum_in_place<T: Summable<Sum = T>>(
+    over: Over,
+    matrix: &mut DeviceMatrix<T>,
+    sums: &mut DeviceSlice<T>,
+) -> Result<()> {
+    // SAFETY: it sums a `T` into a `T`, and may write the matrix.
+    unsafe { T::sums().run(over, Statistic::SumInPlace, [Input::written("matrix", matrix)], sums) }
 }

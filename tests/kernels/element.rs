@@ -9,11 +9,11 @@ use hip_rt::half::{bf16, f16};
 
 use crate::exact;
 
-pub trait Element: Number + Summable<Sum: Number> {}
+pub trait Element: Number + Summable<Sum: Number, Real: Number> {}
 
-impl<T: Number + Summable<Sum: Number>> Element for T {}
+impl<T: Number + Summable<Sum: Number, Real: Number>> Element for T {}
 
-pub trait Number: Summable + Debug + PartialEq {
+pub trait Number: Summable + Debug + PartialOrd {
     /// Values at the ends of the type's range.
     const EXTREMES: &[Self];
     /// What would spoil any sum that it got into.

@@ -56,3 +56,21 @@ fn fills_and_add_reach_the_last_of_more_than_2_to_the_32_elements() -> Result<()
     assert_eq!(x.slice(LEN - 2000..)?.to_vec()?, end.to_vec()?);
     Ok(())
 }
+
+#[test]
+#[cfg(feature = "extremes")]
+#[ignore = "needs 18 GB of device memory"]
+fn an_index_may_pass_2_to_the_32() -> Result<()> {
+    const ROWS: usize = (1 << 32) + 9;
+    let stream = stream()?;
+    let mut x = stream.zeros::<f16>(2 * ROWS)?;
+    fill(&mut *x.slice_mut(2 * ROWS - 5..)?, f16::ONE)?;
+    let (mut one, mut two) = (stream.zeros(1)?, stream.zeros(2)?);
+    hip_kernels::argmax(&x, &mut one)?;
+    assert_eq!(one.to_vec()?, [2 * ROWS as i64 - 5]);
+    hip_kernels::argmax(&x.pitched(ROWS, 1, 2)?, &mut one)?;
+    assert_eq!(one.to_vec()?, [ROWS as i64 - 2]);
+    hip_kernels::column_argmax(&*x.matrix(ROWS, 2)?, &mut two)?;
+    assert_eq!(two.to_vec()?, [ROWS as i64 - 2, ROWS as i64 - 3]);
+    Ok(())
+}

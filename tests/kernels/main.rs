@@ -1,11 +1,19 @@
 //! The kernels through the public functions, on whichever device the build is for.
 
+mod case;
+#[cfg(feature = "dot")]
+mod dot;
 mod element;
 mod elementwise;
 mod exact;
+#[cfg(feature = "extremes")]
+mod extremes;
 mod large;
 mod properties;
+#[cfg(feature = "statistics")]
+mod statistics;
 mod sums;
+mod tuning;
 mod uniform;
 
 use hip_rt::{Device, Result, Stream};

@@ -1,49 +1,61 @@
-// Adding totals across a wave, a block and the grid, always in the same order.
+// Joining an operator's totals across a wave, a block and the grid, always in the same order.
 #pragma once
 
-#include "total.hpp"
+#include <type_traits>
+
+#include "../pack.hpp"
 
 namespace hip_kernels {
 
 template <class A>
 __device__ inline A from_lane_above(A total, unsigned distance) {
-  return __shfl_down(total, distance);
+  using Word = std::conditional_t<sizeof(A) % 8 == 0, unsigned long long, unsigned>;
+  auto words = reinterpret<Pack<Word, sizeof(A) / sizeof(Word)>>(total);
+#pragma unroll
+  for (Word& word : words.at) word = __shfl_down(word, distance);
+  return reinterpret<A>(words);
 }
 
-__device__ inline Guarded from_lane_above(Guarded total, unsigned distance) {
-  return {__shfl_down(total.plain, distance), __shfl_down(total.scaled, distance)};
-}
-
-// Adds up each group of `lanes` neighbouring threads, a power of two, into its first thread.
-// The whole block calls it. `shared` has room for a total from each wave.
-template <class A>
-__device__ inline A reduce_group(A total, unsigned lanes, A* shared) {
-  const unsigned wave = warpSize;
+// Joins each group of `lanes` neighbouring threads, a power of two up to the wave's width, in
+// its first thread. The whole wave calls it.
+template <class Op, class A>
+__device__ inline A join_lanes(A total, unsigned lanes) {
   converge();
-  for (unsigned distance = smaller(lanes, wave) / 2; distance > 0; distance /= 2) {
-    total += from_lane_above(total, distance);
+#pragma unroll 1
+  for (unsigned distance = lanes / 2; distance > 0; distance /= 2) {
+    total = Op::join(total, from_lane_above(total, distance));
   }
+  return total;
+}
+
+// The same for groups up to a block. The whole block calls it. `shared` has room for a total from
+// each wave.
+template <class Op, class A>
+__device__ inline A join_group(A total, unsigned lanes, A* shared) {
+  const unsigned wave = warpSize;
+  total = join_lanes<Op>(total, smaller(lanes, wave));
   if (lanes > wave) {
-    if (threadIdx.x % wave == 0) shared[threadIdx.x / wave] = total;
+    shared += threadIdx.x / wave;
+    if (threadIdx.x % wave == 0) *shared = total;
     __syncthreads();
     if ((threadIdx.x & (lanes - 1)) == 0) {
 #pragma unroll 1
-      for (unsigned i = 1; i < lanes / wave; i++) total += shared[threadIdx.x / wave + i];
+      for (unsigned i = 1; i < lanes / wave; i++) total = Op::join(total, shared[i]);
     }
   }
   return total;
 }
 
-// Adds the rows of a `height` x `width` table in shared memory into its first row.
+// Joins the rows of a `height` x `width` table in shared memory into its first row.
 // The whole block calls it, straight after writing the table.
-template <class A>
-__device__ inline void reduce_table(A* table, unsigned height, unsigned width) {
+template <class Op, class A>
+__device__ inline void join_table(A* table, unsigned height, unsigned width) {
   __syncthreads();
   while (height > 1) {
     const unsigned kept = (height + 1) / 2;
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < (height - kept) * width; i += kBlock) {
-      table[i] += table[kept * width + i];
+      table[i] = Op::join(table[i], table[kept * width + i]);
     }
     height = kept;
     __syncthreads();
@@ -72,40 +84,40 @@ __device__ inline bool arrives_last(unsigned* ticket, unsigned blocks, void* sha
 template <class A>
 constexpr unsigned kGather = kTuning.gather_bytes / sizeof(A);
 
-// Adds up `members` rows of `width` totals, `stride` apart in global memory, into the first row
+// Joins `members` rows of `width` totals, `stride` apart in global memory, into the first row
 // of `table`. The block's threads stand `height` rows high.
-template <class A>
+template <class Op, class A>
 __device__ inline void gather(A* table, const A* rows, unsigned members, size_t stride,
                               unsigned width, unsigned height) {
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i < height * width; i += kBlock) {
     const A* next = rows + i / width * stride + i % width;
-    A total{};
+    A total = Op::none();
 #pragma unroll 1
     for (unsigned first = i / width; first < members; first += kGather<A> * height) {
       A loaded[kGather<A>];
 #pragma unroll
       for (unsigned k = 0; k < kGather<A>; k++, next += height * stride) {
-        loaded[k] = first + k * height < members ? *next : A{};
+        loaded[k] = first + k * height < members ? *next : Op::none();
       }
 #pragma unroll
-      for (unsigned k = 0; k < kGather<A>; k++) total += loaded[k];
+      for (unsigned k = 0; k < kGather<A>; k++) total = Op::join(total, loaded[k]);
     }
     table[i] = total;
   }
-  reduce_table(table, smaller(height, members), width);
+  join_table<Op>(table, smaller(height, members), width);
 }
 
-// Adds up the `width` totals that each of the `pieces` blocks of a `job` has at the start of its
+// Joins the `width` totals that each of the `pieces` blocks of a `job` has at the start of its
 // `table`. Returns true in the one block whose table then holds the result.
 //
-// The blocks form a tree. The last of each family to arrive adds the family's totals in index
+// The blocks form a tree. The last of each family to arrive joins the family's totals in index
 // order and goes on to the next level, so no block waits and timing cannot change the result.
 // For each block of the grid, `scratch` has room for `width` totals, and `tickets` has a zero.
-template <class A>
-__device__ inline bool reduce_pieces(A* table, unsigned width, unsigned job, unsigned piece,
-                                     unsigned pieces, uint64_t* scratch, unsigned* tickets) {
-  A* partials = reinterpret_cast<A*>(scratch) + size_t(job) * pieces * width;
+template <class Op, class A>
+__device__ inline bool join_pieces(A* table, unsigned width, unsigned job, unsigned piece,
+                                   unsigned pieces, void* scratch, unsigned* tickets) {
+  A* partials = static_cast<A*>(scratch) + size_t(job) * pieces * width;
   tickets += size_t(job) * pieces;
   // A level takes about as long as five rounds of loads.
   const unsigned height = width < kBlock ? kBlock / width : 1, round = height * kGather<A>;
@@ -122,7 +134,7 @@ __device__ inline bool reduce_pieces(A* table, unsigned width, unsigned job, uns
       if (threadIdx.x < width) fence();
       // No two families, of any level, have the same second member.
       if (!arrives_last(tickets + (eldest + 1) * spacing, members, table)) return false;
-      gather(table, partials + eldest * stride, members, stride, width, height);
+      gather<Op>(table, partials + eldest * stride, members, stride, width, height);
     }
     piece /= family;
     pieces = (pieces - 1) / family + 1;
