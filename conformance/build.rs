@@ -5,6 +5,7 @@ use hip_build::{Kernels, Toolkit};
 fn main() {
     Kernels::compile_all([
         Kernels::new("kernels/arguments.rs"),
+        Kernels::new("kernels/declarations.rs"),
         Kernels::new("kernels/interop.rs")
             .file("kernels/interop_library.cpp")
             .define("OFFSET", "5"),

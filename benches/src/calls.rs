@@ -72,10 +72,16 @@ fn launches(bench: &mut Bench) -> Result<()> {
     let three =
         || -> Result<_> { Ok([stream.zeros(1024)?, stream.zeros(1024)?, stream.zeros(1024)?]) };
     let (mut ours, [a, b, mut out]) = (three()?, three()?);
+    let mut safe = three()?;
     let graph = stream.capture(|stream| launch(stream, &mut ours, LAUNCHES))?;
     let mut contenders = vec![
         contender(OURS, || {
             launch(stream, &mut ours, LAUNCHES)?;
+            Ok(stream.synchronize()?)
+        }),
+        contender("hip-rt safe", || {
+            let [a, b, out] = &mut safe;
+            (0..LAUNCHES).try_for_each(|_| kernels::safe_empty(a, b, out))?;
             Ok(stream.synchronize()?)
         }),
         contender("hip-rt graph", || {

@@ -2,6 +2,12 @@
 
 pub mod runtime;
 
+/// Safe launches, which the tests use from another crate.
+#[deny(unsafe_code)]
+pub mod declarations {
+    hip_rt::include_kernels!("declarations");
+}
+
 use std::process::{Command, Output};
 use std::{env, thread};
 

@@ -21,7 +21,7 @@ mod cards;
 mod compiler;
 mod error;
 mod jobs;
-#[cfg(feature = "kernels")]
+#[cfg(any(feature = "kernels", doc))]
 mod kernels;
 mod options;
 mod platform;
@@ -34,7 +34,7 @@ mod vendor;
 pub use cards::{amd_cards, nvidia_cards};
 pub use compiler::{Compiler, docs_only, link};
 pub use error::{Error, Result};
-#[cfg(feature = "kernels")]
+#[cfg(any(feature = "kernels", doc))]
 pub use kernels::Kernels;
 pub use options::Options;
 pub use platform::Platform;

@@ -18,17 +18,17 @@ pub use half;
 pub use hip_sys::{self as sys, PLATFORM};
 #[cfg(feature = "ndarray")]
 pub use ndarray;
+#[cfg(feature = "complex")]
+pub use num_complex;
 
 /// Includes the launch functions that `hip_build::Kernels` generated from the declaration file
 /// with this stem: `include_kernels!("saxpy")` for `kernels/saxpy.rs`.
+///
+/// An error about `OUT_DIR` means that the package has no `build.rs` that calls `Kernels`.
 #[macro_export]
 macro_rules! include_kernels {
     ($stem:literal) => {
-        include!(concat!(
-            env!("OUT_DIR", "`include_kernels!` needs a build.rs that calls `hip_build::Kernels`"),
-            "/",
-            $stem,
-            ".rs"
-        ));
+        // rust-analyzer cannot follow an `env!` that has a message of its own.
+        include!(concat!(env!("OUT_DIR"), "/", $stem, ".rs"));
     };
 }

@@ -1,2 +1,5 @@
+// `safe` is your promise about the C++: here, that each thread touches only its own element.
+
 /// Adds `a * x[i]` to `y[i]` for each `i` below `n`, one element a thread.
-fn saxpy(a: f32, x: &[f32], y: &mut [f32], n: usize);
+#[threads(n)]
+safe fn saxpy(a: f32, x: &[f32], y: &mut [f32], #[len(x, y)] n: usize);

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use hip_rt::{Device, Launch};
+use hip_rt::Device;
 
 mod kernels {
     hip_rt::include_kernels!("saxpy");
@@ -10,12 +10,11 @@ mod kernels {
 
 /// Computes `a * x + y` on the first device.
 fn saxpy(a: f32, x: &[f32], y: &[f32]) -> hip_rt::Result<Vec<f32>> {
-    assert_eq!(x.len(), y.len());
     let stream = Device::new(0)?.stream()?;
     let x = stream.upload(x)?;
     let mut y = stream.upload(y)?;
-    // SAFETY: each thread touches only its own element, and both buffers have `x.len()` of them.
-    unsafe { kernels::saxpy(&stream, Launch::covering(x.len()), a, &x, &mut y, x.len())? };
+    // The stream, the grid and `n` follow from the arrays, whose lengths must agree.
+    kernels::saxpy(a, &x, &mut y)?;
     y.to_vec()
 }
 

@@ -3,6 +3,7 @@
 //! Each module has the cases for the file of its name in `kernels/`.
 
 mod arguments;
+mod declarations;
 mod interop;
 mod launches;
 mod math;

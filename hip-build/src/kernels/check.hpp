@@ -8,8 +8,10 @@
 
 namespace hip_build {
 
-// Rust's arrays and pointers. Its numbers and structs are written as their C++ counterparts.
+// Rust's arrays, complex numbers and pointers.
+// Its other numbers and its structs are written as their C++ counterparts.
 template <class Element, std::size_t Len> struct rust_array;
+template <class Part> struct rust_complex;
 template <class Pointee> struct rust_const_pointer;
 template <class Pointee> struct rust_mut_pointer;
 
@@ -43,11 +45,15 @@ struct matching
 
 template <class Rust, class Cpp> constexpr bool type_matches = matching<Rust, plain<Cpp>>::value;
 
-// As in C++, any pointer passes for `void*`. Device memory holds a `bool` as a `u8`.
+// Device memory holds a `bool` as a `u8`.
 template <class Rust, class Cpp>
-constexpr bool pointee_matches =
-    type_matches<Rust, Cpp> || std::is_void<Cpp>::value ||
+constexpr bool stored_matches =
+    type_matches<Rust, Cpp> ||
     (std::is_same<Rust, std::uint8_t>::value && std::is_same<plain<Cpp>, bool>::value);
+
+// As in C++, any pointer passes for `void*`.
+template <class Rust, class Cpp>
+constexpr bool pointee_matches = stored_matches<Rust, Cpp> || std::is_void<Cpp>::value;
 
 template <class Rust, class Cpp>
 struct matching<rust_const_pointer<Rust>, Cpp*>
@@ -87,6 +93,26 @@ struct matching<rust_array<Rust, Len>, Cpp>
 template <class Rust, std::size_t Len, class Cpp>
 struct matching<rust_array<Rust, Len>, Cpp[Len]> : std::bool_constant<type_matches<Rust, Cpp>> {};
 
+// `std::complex` and its imitations have `real()` and `imag()`. HIP's own type is a vector.
+template <class Part, class Cpp, class = void> struct has_parts : std::false_type {};
+template <class Part, class Cpp>
+struct has_parts<Part, Cpp, std::void_t<decltype(std::declval<const Cpp&>().imag())>>
+    : std::bool_constant<sizeof(Cpp) == 2 * sizeof(Part) &&
+                         std::is_same<decltype(+std::declval<const Cpp&>().imag()), Part>::value> {};
+
+template <class Part, class Cpp>
+struct matching<rust_complex<Part>, Cpp>
+    : std::bool_constant<has_parts<Part, Cpp>::value || type_matches<rust_array<Part, 2>, Cpp>> {};
+
+// After a mismatch, makes an error that every compiler words with the type in full.
+template <class Cpp, bool Matches> struct the_cpp_type_is;
+template <class Cpp> struct the_cpp_type_is<Cpp, true> {};
+
+// Compares after rounding to Rust's type.
+template <class Cpp, class Rust> constexpr bool float_equals(Cpp cpp, Rust rust) {
+  return static_cast<Rust>(cpp) == rust;
+}
+
 // Compares by value, whatever the two types.
 template <class Cpp, class Rust> constexpr bool integer_equals(Cpp cpp, Rust rust) {
   return is_integer<typename beneath<Cpp>::type> && (cpp > Cpp()) == (rust > Rust()) &&
@@ -98,7 +124,17 @@ template <class... Each> struct parameter_list {
   using kernel_pointer = void (*)(Each...);
   static constexpr std::size_t parameter_count = sizeof...(Each);
 };
-template <class... Each> parameter_list<Each...> parameters_of(void (*)(Each...));
+template <class... Each> parameter_list<Each...> kernel_parameters(void (*)(Each...));
+
+// Those of a function of elements, which may take them by const reference.
+template <class T> struct element { using type = T; };
+template <class T> struct element<const T&> { using type = T; };
+template <class Result, class... Each>
+struct function_list : parameter_list<typename element<Each>::type...> {
+  using result_type = Result;
+};
+template <class Result, class... Each>
+function_list<Result, Each...> function_parameters(Result (*)(Each...));
 
 // A parameter past the end passes, since the count's own assertion reports it.
 template <class List, std::size_t Index> struct parameter_at { using type = void; };
@@ -108,6 +144,10 @@ template <class First, class... Rest> struct parameter_at<parameter_list<First, 
 template <class First, class... Rest, std::size_t Index>
 struct parameter_at<parameter_list<First, Rest...>, Index>
     : parameter_at<parameter_list<Rest...>, Index - 1> {};
+
+template <class Result, class... Each, std::size_t Index>
+struct parameter_at<function_list<Result, Each...>, Index>
+    : parameter_at<parameter_list<typename element<Each>::type...>, Index> {};
 
 template <class Rust, class List, std::size_t Index>
 constexpr bool parameter_matches =

@@ -1,10 +1,14 @@
 //! Writes the C++ unit: the user's source, assertions about it, and the exported handles.
 
+mod function;
+
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use super::Linkage;
-use super::declarations::{Argument, Constant, Declarations, Instance, Kernel, Symbol, angled};
+use super::declarations::{
+    Alias, Argument, Constant, Declarations, Instance, Number, Signature, Symbol, angled,
+};
+use super::linkage::Linkage;
 use super::types::{Struct, Type};
 
 // In ROCm 5, `__half2` has no members by which to recognise it as a vector.
@@ -32,9 +36,12 @@ template <> struct matching<::hip_bfloat16, ::__hip_bfloat16> : std::true_type {
 }
 ";
 
-/// `source` is the operand of an `#include`, and `declaration_file` is where errors point.
+pub use function::headers;
+
+/// `headers` and `source` are operands of `#include`, and `declaration_file` is where errors point.
 pub fn generate(
     all: &Declarations,
+    headers: &[String],
     source: &str,
     declaration_file: &str,
     linkage: &Linkage,
@@ -49,11 +56,15 @@ pub fn generate(
     if all.halves.iter().any(|half| half.rust == "bf16") {
         unit.code += NEWER_BF16;
     }
+    unit.code.extend(headers.iter().map(|header| format!("#include {header}\n")));
     // The source may be a whole program, whose `main` gives way to Rust's.
     unit.code += "#define main(...) __attribute__((weak)) main(__VA_ARGS__)\n";
     unit.code += &format!("#include {source}\n#undef main\n");
     for half in &all.halves {
         unit.code += if half.rust == "f16" { F16 } else { BF16 };
+    }
+    for alias in all.aliases.iter().filter(|alias| alias.checked) {
+        unit.alias(alias);
     }
     for constant in &all.constants {
         unit.constant(constant);
@@ -65,10 +76,11 @@ pub fn generate(
         unit.symbol(symbol, &linkage.symbol(index));
     }
     for (index, kernel) in all.kernels.iter().enumerate() {
-        for (number, instance) in kernel.instances.iter().enumerate() {
-            unit.kernel(kernel, instance, &linkage.kernel(index, number));
+        for (number, instance) in kernel.signature.instances.iter().enumerate() {
+            unit.kernel(&kernel.signature, instance, &linkage.kernel(index, number));
         }
     }
+    unit.functions(&all.functions, linkage);
     unit.code
 }
 
@@ -98,11 +110,37 @@ impl Unit {
         );
     }
 
+    /// Asserts a `condition` on the C++ type `cpp`. A message cannot hold a type, so a second error
+    /// shows it.
+    fn compare(&mut self, line: usize, condition: &str, cpp: &str, message: impl Display) {
+        self.assert(line, condition, message);
+        self.add(
+            line,
+            format_args!(
+                "static_assert(sizeof(::hip_build::the_cpp_type_is<{cpp}, {condition}>) > 0);"
+            ),
+        );
+    }
+
+    fn expect(&mut self, line: usize, rust: &Type, cpp: &str, message: impl Display) {
+        let condition = format!("::hip_build::type_matches<{}, {cpp}>", spelled(rust));
+        self.compare(line, &condition, cpp, message);
+    }
+
+    fn alias(&mut self, Alias { item, ty, .. }: &Alias) {
+        let message = format!("type {} is {ty} in Rust, but not in C++", item.name);
+        self.expect(item.line, ty, &item.cpp, message);
+    }
+
     fn constant(&mut self, Constant { item, value, .. }: &Constant) {
-        let cpp = &item.cpp;
+        let (kind, rust) = match *value {
+            Number::Integer(value) => ("integer", integer(value)),
+            Number::Single(value) => ("float", format!("float({:e})", f64::from(value))),
+            Number::Double(value) => ("float", format!("{value:e}")),
+        };
         self.assert(
             item.line,
-            format_args!("::hip_build::integer_equals({cpp}, {})", integer(*value)),
+            format_args!("::hip_build::{kind}_equals({}, {rust})", item.cpp),
             format_args!("constant {} is {value} in Rust, but not in C++", item.name),
         );
     }
@@ -115,16 +153,11 @@ impl Unit {
         self.add(line, format_args!("using {alias} = {};", item.cpp));
         for field in fields {
             let (member, field_name, offset) = (&field.item.cpp, &field.item.name, field.offset);
-            self.assert(
+            self.expect(
                 field.item.line,
-                format_args!(
-                    "::hip_build::type_matches<{}, decltype({alias}::{member})>",
-                    spelled(&field.ty)
-                ),
-                format_args!(
-                    "struct {name}: field {field_name}: {} has another type in C++",
-                    field.ty
-                ),
+                &field.parameter.received(),
+                &format!("decltype({alias}::{member})"),
+                format_args!("struct {name}: field {} has another type in C++", field.parameter),
             );
             self.assert(
                 field.item.line,
@@ -179,9 +212,10 @@ impl Unit {
 
     fn symbol(&mut self, Symbol { item, ty }: &Symbol, exported: &str) {
         let (name, cpp) = (&item.name, &item.cpp);
-        self.assert(
+        self.expect(
             item.line,
-            format_args!("::hip_build::type_matches<{}, decltype({cpp})>", spelled(ty)),
+            ty,
+            &format!("decltype({cpp})"),
             format_args!("symbol {name}: {ty} has another type or length in C++"),
         );
         self.assert(
@@ -197,30 +231,32 @@ impl Unit {
         self.export(item.line, exported, &format!("&{cpp}"));
     }
 
-    fn kernel(&mut self, kernel: &Kernel, instance: &Instance, exported: &str) {
-        let (name, line) = (instance.name(kernel), kernel.item.line);
+    /// Checks the parameters of a `kind` of function, and defines `list` as their types. Returns
+    /// the instance's name in C++.
+    fn signature(&mut self, kind: &str, of: &Signature, instance: &Instance, list: &str) -> String {
+        let (name, line) = (instance.name(of), of.item.line);
         let arguments = angled(instance.arguments.iter().map(|argument| match argument {
+            Argument::Type(Type::Complex(part)) => format!("::{}2", spelled(part)),
             Argument::Type(ty) => spelled(ty),
             Argument::Integer(value) => integer(*value),
             Argument::Bool(value) => value.to_string(),
         }));
         // Keeps `using namespace std` from adding overloads to a name such as `fill`.
-        let is_plain = kernel.item.cpp.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_plain = of.item.cpp.chars().all(|c| c.is_alphanumeric() || c == '_');
         let scope = if is_plain { "::" } else { "" };
-        let function = format!("{scope}{}{arguments}", kernel.item.cpp);
-        let list = format!("{exported}_parameters");
+        let function = format!("{scope}{}{arguments}", of.item.cpp);
         self.add(
             line,
-            format_args!("using {list} = decltype(::hip_build::parameters_of({function}));"),
+            format_args!("using {list} = decltype(::hip_build::{kind}_parameters({function}));"),
         );
         let count = instance.parameters.len();
         self.assert(
             line,
             format_args!("{list}::parameter_count <= {count}"),
-            format_args!("kernel {name}: parameter {} is missing in Rust", count + 1),
+            format_args!("{kind} {name}: parameter {} is missing in Rust", count + 1),
         );
         for (index, parameter) in instance.parameters.iter().enumerate() {
-            let subject = format!("kernel {name}: parameter {} ({parameter})", index + 1);
+            let subject = format!("{kind} {name}: parameter {} ({parameter})", index + 1);
             self.assert(
                 parameter.line,
                 format_args!("{list}::parameter_count > {index}"),
@@ -231,15 +267,19 @@ impl Unit {
                 Type::Pointer { .. } => "type or constness",
                 _ => "type",
             };
-            self.assert(
+            self.compare(
                 parameter.line,
-                format_args!(
-                    "::hip_build::parameter_matches<{}, {list}, {index}>",
-                    spelled(&received)
-                ),
+                &format!("::hip_build::parameter_matches<{}, {list}, {index}>", spelled(&received)),
+                &format!("::hip_build::parameter_at<{list}, {index}>::type"),
                 format_args!("{subject} has another {difference} in C++"),
             );
         }
+        function
+    }
+
+    fn kernel(&mut self, kernel: &Signature, instance: &Instance, exported: &str) {
+        let (line, list) = (kernel.item.line, format!("{exported}_parameters"));
+        let function = self.signature("kernel", kernel, instance, &list);
         let pointer = format!("{list}::kernel_pointer");
         let address = format!("static_cast<{pointer}>({function})");
         self.export(line, exported, &address);
@@ -256,6 +296,7 @@ impl Unit {
 fn spelled(ty: &Type) -> String {
     match ty {
         Type::Scalar(scalar) => scalar.cpp.to_owned(),
+        Type::Complex(part) => format!("::hip_build::rust_complex<{}>", spelled(part)),
         Type::Struct(declared) => declared.item.cpp.clone(),
         Type::Generic(name) => name.clone(),
         Type::Array(element, len) => {

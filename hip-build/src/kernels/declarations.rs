@@ -3,28 +3,55 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::parameter::{Parameter, Path, Size};
 use super::types::{Item, Scalar, Struct, Type};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Declarations {
+    pub aliases: Vec<Alias>,
     pub constants: Vec<Constant>,
     pub structs: Vec<Rc<Struct>>,
     pub symbols: Vec<Symbol>,
     pub kernels: Vec<Kernel>,
+    pub functions: Vec<Function>,
+    pub sets: Vec<Set>,
     /// The half-precision types in use, whose headers the C++ unit needs.
     pub halves: Vec<&'static Scalar>,
 }
 
-/// An integer that both languages know.
-#[derive(Debug)]
+/// Another name for a value type.
+pub struct Alias {
+    pub item: Item,
+    pub ty: Type,
+    /// Whether `#[cpp]` names a type to compare it with.
+    pub checked: bool,
+}
+
+/// A number that both languages know.
 pub struct Constant {
     pub item: Item,
     pub ty: &'static Scalar,
-    pub value: i128,
+    pub value: Number,
+}
+
+#[derive(Clone, Copy)]
+pub enum Number {
+    Integer(i128),
+    Single(f32),
+    Double(f64),
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(value) => write!(f, "{value}"),
+            Self::Single(value) => write!(f, "{value:?}"),
+            Self::Double(value) => write!(f, "{value:?}"),
+        }
+    }
 }
 
 /// A `__device__` or `__constant__` variable.
-#[derive(Debug)]
 pub struct Symbol {
     pub item: Item,
     pub ty: Type,
@@ -40,17 +67,67 @@ impl Symbol {
     }
 }
 
-#[derive(Debug)]
-pub struct Kernel {
+/// What kernels and functions of elements have in common.
+pub struct Signature {
     pub item: Item,
+    pub safe: bool,
     pub generics: Vec<Generic>,
     pub parameters: Vec<Parameter>,
-    /// A kernel that is no template has one, without arguments.
+    pub output: Option<Type>,
+    /// What is no template has one, without arguments.
     pub instances: Vec<Instance>,
 }
 
+/// A `__global__` function.
+pub struct Kernel {
+    pub signature: Signature,
+    /// Without one, the caller gives a `Launch`.
+    pub grid: Option<Grid>,
+    pub stream: StreamSource,
+}
+
+pub struct Grid {
+    pub extent: Vec<Size>,
+    /// Whether `extent` counts blocks, not threads.
+    pub of_blocks: bool,
+    pub block: Vec<Size>,
+    pub shared_bytes: Option<Size>,
+}
+
+#[derive(PartialEq)]
+pub enum StreamSource {
+    Caller,
+    Arrays,
+    Array(Path),
+}
+
+/// A `__device__` function of single elements.
+pub struct Function {
+    pub signature: Signature,
+    pub operations: Vec<Operation>,
+}
+
+/// A family of hip-kernels' kernels, to be instantiated with a function.
+#[derive(Debug, PartialEq)]
+pub enum Operation {
+    Map,
+    /// The name of one of hip-kernels' operators in a declaration, and in C++.
+    Reduce(&'static str, &'static str),
+    /// A reduction by a declared function, with that function's instance for each of this one's.
+    Fold {
+        operator: String,
+        instances: Vec<usize>,
+    },
+}
+
+/// A trait for the types that have an instance of each of some templates.
+pub struct Set {
+    pub item: Item,
+    /// Each template's name, with arguments among which is `Self`.
+    pub members: Vec<(String, Vec<Argument>)>,
+}
+
 /// A template parameter.
-#[derive(Debug)]
 pub enum Generic {
     Type(String),
     Const(String, &'static Scalar),
@@ -64,23 +141,22 @@ impl Generic {
     }
 }
 
-#[derive(Debug)]
 pub struct Instance {
     pub arguments: Vec<Argument>,
-    /// The kernel's parameters with the arguments filled in.
+    /// The signature's parameters and result with the arguments filled in.
     pub parameters: Vec<Parameter>,
+    pub output: Option<Type>,
 }
 
 impl Instance {
     /// The name that errors and profilers show, such as `sum<f32, f64>`.
-    pub fn name(&self, kernel: &Kernel) -> String {
+    pub fn name(&self, signature: &Signature) -> String {
         let arguments = angled(self.arguments.iter().map(Argument::to_string));
-        format!("{}{arguments}", kernel.item.name.trim_start_matches("r#"))
+        format!("{}{arguments}", unraw(&signature.item.name))
     }
 }
 
 /// A template argument.
-#[derive(Debug, PartialEq)]
 pub enum Argument {
     Type(Type),
     Integer(i128),
@@ -97,67 +173,17 @@ impl fmt::Display for Argument {
     }
 }
 
-#[derive(Debug)]
-pub struct Parameter {
-    pub name: String,
-    pub line: usize,
-    /// The value's type, or that of the memory's elements.
-    pub ty: Type,
-    pub memory: Option<Memory>,
-}
-
-/// How a parameter borrows device memory.
-#[derive(Clone, Copy, Debug)]
-pub struct Memory {
-    pub mutable: bool,
-    pub matrix: bool,
-    pub optional: bool,
-}
-
-impl Parameter {
-    /// The type that the kernel receives.
-    pub fn received(&self) -> Type {
-        match self.memory {
-            Some(Memory { mutable, .. }) => {
-                Type::Pointer { mutable, pointee: Some(Box::new(self.ty.clone())) }
-            }
-            None => self.ty.clone(),
-        }
-    }
-}
-
-impl Memory {
-    /// Puts the reference, and the `Option` if there is one, around `referent`.
-    pub fn borrow(self, referent: &str) -> String {
-        let reference = if self.mutable { "&mut " } else { "&" };
-        if self.optional {
-            format!("Option<{reference}{referent}>")
-        } else {
-            format!("{reference}{referent}")
-        }
-    }
-}
-
-/// The parameter as it is declared.
-impl fmt::Display for Parameter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, ty, .. } = self;
-        let declared = match self.memory {
-            Some(memory) if memory.matrix => memory.borrow(&format!("Matrix<{ty}>")),
-            Some(memory) => memory.borrow(&format!("[{ty}]")),
-            None => ty.to_string(),
-        };
-        write!(f, "{name}: {declared}")
-    }
+pub fn unraw(name: &str) -> &str {
+    name.trim_start_matches("r#")
 }
 
 /// `a, b`
-pub fn listed(items: impl Iterator<Item = String>) -> String {
-    items.collect::<Vec<_>>().join(", ")
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(items).join(", ")
 }
 
 /// `<a, b>`, or nothing for no items.
-pub fn angled(items: impl Iterator<Item = String>) -> String {
+pub fn angled(items: impl IntoIterator<Item = String>) -> String {
     let list = listed(items);
     if list.is_empty() { list } else { format!("<{list}>") }
 }

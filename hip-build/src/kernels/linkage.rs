@@ -23,6 +23,15 @@ impl Linkage {
         format!("{}_kernel_{index}_{instance}", self.library)
     }
 
+    /// The C++ struct that stands for a function's instance in hip-kernels' templates.
+    pub fn function(&self, name: &str, instance: usize) -> String {
+        format!("{}_{}_{instance}", self.library, super::declarations::unraw(name))
+    }
+
+    pub fn operation(&self, index: usize, instance: usize, operation: usize) -> String {
+        format!("{}_operation_{index}_{instance}_{operation}", self.library)
+    }
+
     pub fn symbol(&self, index: usize) -> String {
         format!("{}_symbol_{index}", self.library)
     }

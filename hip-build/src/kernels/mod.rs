@@ -1,19 +1,30 @@
 //! Compiles a user's kernels and generates their launch functions.
 
+// Without the feature, only rustdoc reads this module: a user's `cargo doc` documents the build of
+// this crate that hip-cpu links, and not the one that build scripts use.
+#[cfg(feature = "kernels")]
 mod cpp;
+#[cfg(feature = "kernels")]
 mod declarations;
+#[cfg(feature = "kernels")]
+mod hip_kernels;
+#[cfg(feature = "kernels")]
 mod linkage;
+#[cfg(feature = "kernels")]
+mod parameter;
+#[cfg(feature = "kernels")]
 mod parse;
+#[cfg(feature = "kernels")]
 mod rust;
-mod scope;
+#[cfg(feature = "kernels")]
 mod types;
+#[cfg(feature = "kernels")]
 mod unit;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::Options;
-use linkage::Linkage;
 
 /// What a source beside its declarations may end in, in order of preference.
 const SOURCE_EXTENSIONS: [&str; 4] = ["cpp", "hip", "cu", "cc"];
@@ -23,7 +34,8 @@ const SOURCE_EXTENSIONS: [&str; 4] = ["cpp", "hip", "cu", "cc"];
 /// The declaration file gives each kernel's signature in Rust syntax:
 ///
 /// ```text
-/// fn saxpy(a: f32, x: &[f32], y: &mut [f32], n: usize);
+/// #[threads(n)]
+/// safe fn saxpy(a: f32, x: &[f32], y: &mut [f32], #[len(x, y)] n: usize);
 /// ```
 ///
 /// [`compile`](Self::compile) checks it against the C++ source, compiles that source, and

@@ -1,16 +1,23 @@
 //! Writes the Rust side: launch functions, symbols, structs and constants.
 
-use super::Linkage;
-use super::declarations::{
-    Constant, Declarations, Generic, Kernel, Memory, Parameter, Symbol, angled, listed,
-};
-use super::types::{Item, Struct};
+mod function;
+mod launch;
+mod lookup;
+mod structure;
 
-/// The names are C++'s, and a program need not use every declaration.
-const ALLOW: &str = "#[allow(dead_code, nonstandard_style, unreachable_pub, clippy::all, \
-                     clippy::pedantic, clippy::nursery)]";
-const ALWAYS_DERIVED: [&str; 4] = ["Clone", "Copy", "Debug", "PartialEq"];
-const KERNEL: &str = "&'static ::hip_rt::Kernel";
+use super::declarations::{
+    Alias, Argument, Constant, Declarations, Generic, Set, Signature, Symbol, angled, listed,
+};
+use super::linkage::Linkage;
+use super::parameter::Parameter;
+use super::types::Item;
+
+/// The names are C++'s, a program need not use every declaration, and it may deny `unsafe`.
+const ALLOW: &str = "#[allow(dead_code, nonstandard_style, unreachable_pub, unsafe_code, \
+                     clippy::all, clippy::pedantic, clippy::nursery)]";
+/// What hip-rt has for generated code alone.
+const SUPPORT: &str = "::hip_rt::__generated";
+const POD: &str = "::hip_rt::bytemuck::Pod";
 
 /// The code itself names the library, if that was `compiled`, so that only the programs which
 /// include the code carry its kernels.
@@ -19,21 +26,24 @@ pub fn generate(all: &Declarations, linkage: &Linkage, compiled: bool) -> String
     if compiled {
         let library = &linkage.library;
         items.push(format!(
-            "#[link(name = {library:?}, kind = \"static\")]\nunsafe extern \"C\" {{}}\n"
+            "{ALLOW}\n#[link(name = {library:?}, kind = \"static\")]\nunsafe extern \"C\" {{}}\n"
         ));
     }
+    items.extend(all.aliases.iter().map(alias));
     items.extend(all.constants.iter().map(constant));
-    items.extend(all.structs.iter().map(|declared| structure(declared)));
-    items.extend(
-        all.symbols
-            .iter()
-            .enumerate()
-            .map(|(index, declared)| symbol(declared, &linkage.symbol(index))),
-    );
-    for (index, kernel) in all.kernels.iter().enumerate() {
-        items.push(launch(kernel, all));
-        items.push(lookup(kernel, |instance| linkage.kernel(index, instance)));
+    items.extend(all.structs.iter().map(|declared| structure::generate(declared)));
+    for (index, declared) in all.symbols.iter().enumerate() {
+        items.push(symbol(declared, &linkage.symbol(index)));
     }
+    for (index, kernel) in all.kernels.iter().enumerate() {
+        items.push(launch::generate(kernel, all));
+        items.push(lookup::generate(&kernel.signature, |it| linkage.kernel(index, it)));
+    }
+    for (index, declared) in all.functions.iter().enumerate() {
+        let exported = |instance, operation| linkage.operation(index, instance, operation);
+        items.push(function::generate(declared, all, exported));
+    }
+    items.extend(all.sets.iter().map(set));
     items.join("\n")
 }
 
@@ -45,43 +55,13 @@ fn docs(item: &Item, kind: &str) -> String {
     item.docs.iter().map(|line| format!("#[doc = {line:?}]\n")).collect()
 }
 
+fn alias(Alias { item, ty, .. }: &Alias) -> String {
+    format!("{}{ALLOW}\npub type {} = {ty:#};\n", docs(item, "type"), item.name)
+}
+
 fn constant(Constant { item, ty, value }: &Constant) -> String {
     let docs = docs(item, "C++ constant");
     format!("{docs}{ALLOW}\npub const {}: {} = {value};\n", item.name, ty.rust)
-}
-
-fn structure(declared: &Struct) -> String {
-    let Struct { item, size, align, .. } = declared;
-    let name = &item.name;
-    let further = (declared.derives.iter().map(String::as_str)).filter(|path| {
-        !ALWAYS_DERIVED.contains(path) && !path.ends_with("Pod") && !path.ends_with("Zeroable")
-    });
-    let derives = listed(ALWAYS_DERIVED.into_iter().chain(further).map(String::from));
-    let fields: String = (declared.fields.iter())
-        .map(|field| {
-            format!("{}pub {}: {:#},\n", docs(&field.item, "C++ member"), field.item.name, field.ty)
-        })
-        .collect();
-    let mut code = format!(
-        "{docs}{ALLOW}
-#[repr(C, align({align}))]
-#[derive({derives})]
-pub struct {name} {{
-{fields}}}
-const _: () = assert!(::core::mem::size_of::<{name}>() == {size});
-// SAFETY: numbers, `bool` and raw pointers can all be zero.
-unsafe impl ::hip_rt::bytemuck::Zeroable for {name} {{}}
-",
-        docs = docs(item, "C++ struct"),
-    );
-    if declared.why_not_pod().is_none() {
-        code += &format!(
-            "// SAFETY: it is `repr(C)`, has no padding and holds only numbers.
-unsafe impl ::hip_rt::bytemuck::Pod for {name} {{}}
-"
-        );
-    }
-    code
 }
 
 /// Declares the C++ function `exported` as `handle`.
@@ -110,142 +90,57 @@ pub static {name}: ::hip_rt::Symbol<{element:#}> = {{
     )
 }
 
-/// The kernel's generic parameters as they are declared, with `bound` on each type.
-fn declared_generics(kernel: &Kernel, bound: &str) -> String {
-    angled(kernel.generics.iter().map(|generic| match generic {
+fn set(Set { item, members }: &Set) -> String {
+    let bound = |(name, list): &(String, Vec<_>)| format!("{name}::Instance{}", arguments(list));
+    let bounds = Vec::from_iter(members.iter().map(bound)).join(" + ");
+    let (docs, name) = (docs(item, "types that have the kernels of"), &item.name);
+    format!(
+        "{docs}{ALLOW}
+pub trait {name}: {POD} + {SUPPORT}::Implies<(), Itself: {bounds}> {{}}
+impl<__T: {POD}> {name} for __T where (): {bounds} {{}}
+"
+    )
+}
+
+/// The type that Rust code gives for a parameter or a field. `lifetime` is empty, or `'a `.
+fn given_as(Parameter { ty, memory, .. }: &Parameter, lifetime: &str) -> String {
+    match memory {
+        Some(memory) => {
+            let array = if memory.matrix { "DeviceMatrix" } else { "DeviceSlice" };
+            memory.borrow(lifetime, &format!("::hip_rt::{array}<{ty:#}>"))
+        }
+        None => format!("{ty:#}"),
+    }
+}
+
+/// Generic parameters as they are declared, with `bound` on each type.
+fn declared_generics(signature: &Signature, bound: &str) -> Vec<String> {
+    Vec::from_iter(signature.generics.iter().map(|generic| match generic {
         Generic::Type(name) => format!("{name}{bound}"),
         Generic::Const(name, ty) => format!("const {name}: {}", ty.rust),
     }))
 }
 
-fn used_generics(kernel: &Kernel) -> String {
-    angled(kernel.generics.iter().map(|generic| generic.name().to_owned()))
+fn used_generics(signature: &Signature) -> String {
+    angled(signature.generics.iter().map(|generic| generic.name().to_owned()))
 }
 
-/// The launch function.
-fn launch(kernel: &Kernel, all: &Declarations) -> String {
-    let name = &kernel.item.name;
-    // A parameter may not share its name with a static, a constant or another parameter.
-    let symbols = all.symbols.iter().map(|symbol| &symbol.item);
-    let constants = all.constants.iter().map(|constant| &constant.item);
-    let mut taken: Vec<_> = symbols.chain(constants).map(|item| item.name.clone()).collect();
-    let mut claim = |wanted: &str| {
-        let mut name = wanted.to_owned();
-        while taken.contains(&name) {
-            name.push('_');
-        }
-        taken.push(name.clone());
-        name
-    };
-    let named: Vec<_> = kernel.parameters.iter().map(|each| (claim(&each.name), each)).collect();
-    let (stream, launch) = (claim("stream"), claim("launch"));
+fn arguments(list: &[Argument]) -> String {
+    angled(list.iter().map(|argument| format!("{argument:#}")))
+}
 
-    let parameters: String =
-        named.iter().map(|(name, each)| format!("    {name}: {},\n", taken_as(each))).collect();
-    let arguments: String =
-        named.iter().map(|(name, each)| format!("        {},\n", passed(name, each))).collect();
-    let used = used_generics(kernel);
-    let (turbofish, condition) = if kernel.generics.is_empty() {
-        (String::new(), String::new())
-    } else {
-        (format!("::{used}"), format!(" where (): {name}::Instance{used}"))
-    };
-    let mut docs = docs(&kernel.item, "launch function of the kernel");
-    if !kernel.item.docs.iter().any(|line| line.contains("# Safety")) {
-        docs += "///
-/// # Safety
-///
-/// With these arguments and this launch, the kernel must stay inside the memory that it is given,
-/// write only where it has `&mut`, and have no data race.
-";
-    }
+/// The trait by which generic code reaches a template's instances, with these methods.
+fn instance_trait(signature: &Signature, kind: &str, methods: &str) -> String {
+    let (name, generics) = (&signature.item.name, angled(declared_generics(signature, "")));
+    let known = listed(signature.instances.iter().map(|it| format!("`{}`", it.name(signature))));
     format!(
-        "{docs}{ALLOW}
-#[inline]
-#[track_caller]
-pub unsafe fn {name}{generics}(
-    {stream}: &::hip_rt::Stream,
-    {launch}: ::hip_rt::Launch,
-{parameters}) -> ::hip_rt::Result<()>{condition} {{
-    // SAFETY: the C++ unit asserts the signature, and the caller vouches for the kernel's body.
-    unsafe {{ {name}::kernel{turbofish}().launch({stream}, {launch}, [
-{arguments}    ]) }}
-}}
-",
-        generics = declared_generics(kernel, ": ::hip_rt::bytemuck::Pod"),
-    )
-}
-
-/// The type that the launch function takes for a parameter.
-fn taken_as(Parameter { ty, memory, .. }: &Parameter) -> String {
-    match memory {
-        Some(memory) if memory.matrix => memory.borrow(&format!("::hip_rt::DeviceMatrix<{ty:#}>")),
-        Some(memory) => memory.borrow(&format!("::hip_rt::DeviceSlice<{ty:#}>")),
-        None => format!("{ty:#}"),
-    }
-}
-
-/// The `Arg` for the parameter called `name`.
-fn passed(name: &str, parameter: &Parameter) -> String {
-    let Some(Memory { mutable, optional, .. }) = parameter.memory else {
-        return format!("::hip_rt::Arg::value(&{name})");
-    };
-    let convert = if mutable { "::hip_rt::Arg::output" } else { "::hip_rt::Arg::input" };
-    if optional {
-        format!("{name}.map_or_else(::hip_rt::Arg::null, {convert})")
-    } else {
-        format!("{convert}({name})")
-    }
-}
-
-/// The module, named as the kernel is, whose `kernel()` gives the `hip_rt::Kernel`.
-fn lookup(kernel: &Kernel, exported: impl Fn(usize) -> String) -> String {
-    let name = &kernel.item.name;
-    let body = |index: usize| {
-        format!(
-            "{{
-    {import}
-    // SAFETY: the C++ unit's function returns this kernel's handle.
-    static KERNEL: ::hip_rt::Kernel = unsafe {{ ::hip_rt::Kernel::linked({shown:?}, handle) }};
-    &KERNEL
-}}",
-            import = import(&exported(index)),
-            shown = kernel.instances[index].name(kernel),
-        )
-    };
-    let head =
-        format!("/// The kernel behind the launch function `{name}`.\n{ALLOW}\npub mod {name}");
-    let summary = "/// The kernel, for occupancy and attribute queries.\n#[inline]";
-    if kernel.generics.is_empty() {
-        return format!("{head} {{\n{summary}\npub fn kernel() -> {KERNEL} {}\n}}\n", body(0));
-    }
-
-    let (declared, used) = (declared_generics(kernel, ""), used_generics(kernel));
-    let known = listed(kernel.instances.iter().map(|each| format!("`{}`", each.name(kernel))));
-    let mut code = format!(
-        "{head} {{
-/// `()` implements this for each compiled instance: {known}.
+        "/// `()` implements this for each compiled instance: {known}.
 #[diagnostic::on_unimplemented(
-    message = \"this instance of the kernel `{name}` is not compiled\",
+    message = \"this instance of the {kind} `{name}` is not compiled\",
     note = \"its `#[instances]` attribute lists {known}\"
 )]
-pub trait Instance{declared} {{
-    /// This instance of the kernel.
-    fn kernel() -> {KERNEL};
-}}
-{summary}
-pub fn kernel{declared}() -> {KERNEL} where (): Instance{used} {{
-    <() as Instance{used}>::kernel()
-}}
-}}
+pub trait Instance{generics} {{
+{methods}}}
 "
-    );
-    for (index, instance) in kernel.instances.iter().enumerate() {
-        let arguments = angled(instance.arguments.iter().map(|each| format!("{each:#}")));
-        code += &format!(
-            "{ALLOW}\nimpl {name}::Instance{arguments} for () {{\n#[inline]\nfn kernel() -> {KERNEL} {}\n}}\n",
-            body(index)
-        );
-    }
-    code
+    )
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs, io};
 
-use super::{Kernels, Linkage, SOURCE_EXTENSIONS, cpp, parse, rust};
+use super::linkage::Linkage;
+use super::{Kernels, SOURCE_EXTENSIONS, cpp, hip_kernels, parse, rust};
 use crate::util::write_if_changed;
 use crate::{Compiler, Error, Result, docs_only, in_parallel};
 
@@ -49,7 +50,8 @@ fn generate<'a>(kernels: &'a Kernels, out_dir: &Path, linked: bool) -> Result<Un
         return Err(refuse(path, "`Kernels::new` takes the `.rs` file that declares the kernels"));
     }
     let declared = fs::read_to_string(path).map_err(Error::io(path))?;
-    let all = parse::parse(&declared).map_err(|error| {
+    let variables = &|name: &str| env::var(name).ok();
+    let all = parse::parse(&declared, variables).map_err(|error| {
         let mut start = error.span().start();
         // An error at the end of the file has an empty span, at the file's start.
         if start == error.span().end() {
@@ -68,7 +70,10 @@ fn generate<'a>(kernels: &'a Kernels, out_dir: &Path, linked: bool) -> Result<Un
     write_if_changed(&rust_file, &rust::generate(&all, &linkage, linked))?;
     let cpp_file = out_dir.join(format!("{}.cpp", linkage.library));
     let source = include_operand(&existing(&kernels.source)?)?;
-    write_if_changed(&cpp_file, &cpp::generate(&all, &source, shown, &linkage))?;
+    let folder = hip_kernels::headers(variables).unwrap_or_default();
+    let headers = cpp::headers(&all.functions).map(|name| include_operand(&folder.join(name)));
+    let headers = headers.collect::<Result<Vec<_>>>()?;
+    write_if_changed(&cpp_file, &cpp::generate(&all, &headers, &source, shown, &linkage))?;
 
     let files = kernels.files.iter().map(|file| existing(file));
     let sources = std::iter::once(Ok(cpp_file)).chain(files).collect::<Result<_>>()?;

@@ -25,6 +25,7 @@ fn main() {
         rebuilds::only_what_read_a_changed_input_is_compiled,
         rebuilds::docs_rs_generates_rust_and_compiles_nothing,
         signatures::each_mismatch_names_its_kernel_and_parameter,
+        signatures::a_mismatch_shows_the_cpp_type,
         signatures::a_constructor_hides_no_field_in_padding,
         signatures::equivalent_types_match,
         signatures::errors_point_at_the_users_files,

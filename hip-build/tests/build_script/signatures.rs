@@ -27,13 +27,17 @@ const MISMATCHES: &[(&str, &str, &str)] = &[
     ("static typed: [i32; 10];", "__device__ float typed[10];", "symbol typed: [i32; 10]"),
     ("static fixed: i32;", "__constant__ const int fixed = 1;", "symbol fixed is const in C++"),
     ("const ALL: u64 = 0xffff_ffff_ffff_ffff;", "constexpr int ALL = -1;", "constant ALL"),
+    ("const STEP: f64 = 0.1;", "constexpr float STEP = 0.1f;", "constant STEP is 0.1 in Rust"),
+    ("#[cpp = \"real_t\"] type Real = f32;", "using real_t = double;", "type Real is f32 in Rust"),
+    ("fn parts(z: &[Complex<f32>]);", "__global__ void parts(const double2*) {}", "kernel parts: parameter 1 (z: &[Complex<f32>])"),
+    ("#[repr(C)] struct F { x: &[f32] }", "struct F { float* x; };", "struct F: field x: &[f32] has another type"),
 ];
 
 const HEADERS: &str = "#include <hip/hip_fp16.h>\n#include <hip/hip_runtime.h>\n";
 
 pub fn each_mismatch_names_its_kernel_and_parameter() {
     // clang gives up after 20 errors.
-    for cases in MISMATCHES.chunks(12) {
+    for cases in MISMATCHES.chunks(7) {
         let rust = Vec::from_iter(cases.iter().map(|case| case.0)).join("\n");
         let cpp = Vec::from_iter(cases.iter().map(|case| case.1)).join("\n");
         let package = Package::new(&[("k.rs", &rust), ("k.cpp", &format!("{HEADERS}{cpp}"))]);
@@ -42,6 +46,17 @@ pub fn each_mismatch_names_its_kernel_and_parameter() {
             let reported = |text: &str| points_at(text, "k.rs", line) && text.contains(expected);
             assert!(message.lines().any(reported), "no {expected:?} at line {line} in\n{message}");
         }
+    }
+}
+
+pub fn a_mismatch_shows_the_cpp_type() {
+    let rust = "fn k(x: &[f32]);\n#[repr(C)] struct S { a: f32 }\nstatic table: u8;";
+    let cpp = "__global__ void k(const double*) {} struct S { int a; }; \
+               __device__ float table;";
+    let package = Package::new(&[("k.rs", rust), ("k.cpp", &format!("{HEADERS}{cpp}"))]);
+    let message = package.fails(&["k.rs"]).replace(' ', "");
+    for shown in ["constdouble*", "int", "float"] {
+        assert!(message.contains(&format!("the_cpp_type_is<{shown},")), "no {shown} in\n{message}");
     }
 }
 
@@ -64,7 +79,14 @@ pub fn equivalent_types_match() {
         #[instances(<f32>)] fn fill<T>(x: T);
         #[repr(C)] struct Built { a: f64, b: i32 }
         static volatile_flag: [i32; 2];
-        const LOWEST: i64 = -(1 << 63);";
+        const LOWEST: i64 = -(1 << 63);
+        use std::ffi::c_int;
+        #[cpp = \"wide\"] type Real = c_double;
+        const TENTH: f32 = 0.1;
+        const THIRD: Real = -1.0 / 3.0;
+        fn names(a: c_int, b: c_ulonglong, c: c_char, d: size_t, e: Real);
+        #[instances(<c_longlong>)] fn only_long_long<T>(x: &mut [T]);
+        fn waves(a: &[Complex<f32>], b: &mut [Complex64], c: num_complex::Complex<Real>);";
     let cpp = "
         #include <hip/hip_runtime.h>
         enum Colour { red };
@@ -82,6 +104,13 @@ pub fn equivalent_types_match() {
         template <class T> __global__ void fill(T) {}
         struct Built { double a; int b; Built(double); };
         int main(int, char**) {}
+        using wide = double;
+        #define TENTH 0.1
+        constexpr wide THIRD = -1.0 / 3;
+        __global__ void names(int, unsigned long long, char, size_t, wide) {}
+        template <class T> __global__ void only_long_long(T* x) { [[maybe_unused]] long long* same = x; }
+        #include <complex>
+        __global__ void waves(const std::complex<float>*, std::complex<double>*, double2) {}
         #define LOWEST INT64_MIN
         #define T a macro of the source
         #define N another

@@ -1,5 +1,8 @@
 //! Code for the device, and its launch.
 
+#[doc(hidden)]
+#[path = "generated.rs"]
+pub mod __generated;
 mod arg;
 mod dim3;
 #[expect(clippy::module_inception, reason = "each file is named after its type")]

@@ -6,12 +6,16 @@ use std::rc::Rc;
 use syn::spanned::Spanned;
 use syn::{Error, Result};
 
-use super::declarations::{Constant, Memory};
-use super::types::{Scalar, Struct, Type};
+use crate::kernels::declarations::{Alias, Constant, Declarations, Number};
+use crate::kernels::parameter::Memory;
+use crate::kernels::types::{Scalar, Struct, Type};
+
+const COMPLEX_PARTS: &str = "a complex number's parts are `f32` or `f64`";
 
 /// The names that a declaration can use.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
+    pub aliases: &'a [Alias],
     pub constants: &'a [Constant],
     pub structs: &'a [Rc<Struct>],
     /// What each type parameter stands for.
@@ -20,7 +24,13 @@ pub struct Scope<'a> {
     pub halves: &'a RefCell<Vec<&'static Scalar>>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    /// All that is declared so far.
+    pub fn of(all: &'a Declarations, halves: &'a RefCell<Vec<&'static Scalar>>) -> Self {
+        let Declarations { aliases, constants, structs, .. } = all;
+        Self { aliases, constants, structs, generics: &[], halves }
+    }
+
     /// A parameter's type: a value, or borrowed device memory and its elements.
     pub fn parameter(self, ty: &syn::Type) -> Result<(Type, Option<Memory>)> {
         let optional = wrapped(ty, "Option");
@@ -29,7 +39,7 @@ impl Scope<'_> {
             _ if optional.is_some() => {
                 return fail(ty, "only device memory can be optional, as in `Option<&[T]>`");
             }
-            _ => return Ok((self.value(ty)?, None)),
+            _ => return Ok((self.any(ty)?, None)),
         };
         let (element, matrix) = match (&*reference.elem, wrapped(&reference.elem, "Matrix")) {
             (syn::Type::Slice(slice), _) => (&*slice.elem, false),
@@ -59,7 +69,31 @@ impl Scope<'_> {
         }
     }
 
+    /// A type that borrows nothing.
     pub fn value(self, ty: &syn::Type) -> Result<Type> {
+        let resolved = self.any(ty)?;
+        if resolved.holds_arrays() {
+            let problem = "borrows arrays, so it can only be a kernel's parameter or a field";
+            return fail(ty, format!("`{resolved}` {problem}"));
+        }
+        Ok(resolved)
+    }
+
+    pub fn scalar(self, ty: &syn::Type) -> Option<&'static Scalar> {
+        match self.any(ty) {
+            Ok(Type::Scalar(scalar)) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    fn any(self, ty: &syn::Type) -> Result<Type> {
+        if let Some(part) = wrapped(ty, "Complex") {
+            return match self.value(part)? {
+                Type::Scalar(scalar) if !scalar.is_float() => fail(part, COMPLEX_PARTS),
+                part @ (Type::Scalar(_) | Type::Generic(_)) => Ok(Type::Complex(Box::new(part))),
+                _ => fail(part, COMPLEX_PARTS),
+            };
+        }
         match ty {
             syn::Type::Array(array) => match usize::try_from(self.integer(&array.len)?) {
                 Ok(len @ 1..) => Ok(Type::Array(Box::new(self.value(&array.elem)?), len)),
@@ -76,9 +110,9 @@ impl Scope<'_> {
                 Some(resolved) => Ok(resolved),
                 None => fail(
                     ty,
-                    "unknown type: expected a Rust number such as `i32` or `f32`, `bool`, an \
-                     array, a raw pointer, or a `#[repr(C)]` struct from this file (a struct's \
-                     fields can use those above it)",
+                    "unknown type: expected a number such as `i32`, `c_int` or `Complex<f32>`, \
+                     `bool`, an array, a raw pointer, or an alias or `#[repr(C)]` struct from this \
+                     file (those can use the ones above them)",
                 ),
             },
         }
@@ -90,6 +124,12 @@ impl Scope<'_> {
         }
         if let Some(declared) = self.structs.iter().find(|declared| declared.item.name == name) {
             return Some(Type::Struct(Rc::clone(declared)));
+        }
+        if let Some(alias) = self.aliases.iter().find(|alias| alias.item.name == name) {
+            return Some(alias.ty.clone());
+        }
+        if let Some(bits @ ("32" | "64")) = name.strip_prefix("Complex") {
+            return Some(Type::Complex(Box::new(self.named(&format!("f{bits}"))?)));
         }
         let scalar = Scalar::named(name)?;
         if scalar.is_half() && !self.halves.borrow().contains(&scalar) {
@@ -107,9 +147,10 @@ impl Scope<'_> {
             Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
                 self.integer(&unary.expr)?.checked_neg()
             }
-            Expr::Path(name) => (self.constants.iter())
-                .find(|constant| name.path.is_ident(&constant.item.name))
-                .map(|constant| constant.value),
+            Expr::Path(name) => match self.constant(name) {
+                Some(Number::Integer(value)) => Some(value),
+                _ => None,
+            },
             Expr::Binary(binary) => {
                 let (left, right) = (self.integer(&binary.left)?, self.integer(&binary.right)?);
                 match binary.op {
@@ -133,12 +174,67 @@ impl Scope<'_> {
             ),
         }
     }
+
+    /// A literal, a declared constant, or arithmetic on those, with each step rounded as Rust does.
+    pub fn float(self, expr: &syn::Expr, single: bool) -> Result<f64> {
+        use syn::{BinOp, Expr, ExprLit, Lit, UnOp};
+        let value = match expr {
+            Expr::Lit(ExprLit { lit: Lit::Float(literal), .. }) if single => {
+                Some(literal.base10_parse::<f32>()?.into())
+            }
+            Expr::Lit(ExprLit { lit: Lit::Float(literal), .. }) => Some(literal.base10_parse()?),
+            Expr::Paren(inner) => Some(self.float(&inner.expr, single)?),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
+                Some(-self.float(&unary.expr, single)?)
+            }
+            Expr::Path(name) => match self.constant(name) {
+                Some(Number::Single(value)) => Some(value.into()),
+                Some(Number::Double(value)) => Some(value),
+                _ => None,
+            },
+            Expr::Cast(cast) => Some(match self.integer(&cast.expr) {
+                Ok(integer) => integer as f64,
+                Err(_) => self.float(&cast.expr, false)?,
+            }),
+            Expr::Binary(binary) => {
+                let left = self.float(&binary.left, single)?;
+                let right = self.float(&binary.right, single)?;
+                match binary.op {
+                    BinOp::Add(_) => Some(left + right),
+                    BinOp::Sub(_) => Some(left - right),
+                    BinOp::Mul(_) => Some(left * right),
+                    BinOp::Div(_) => Some(left / right),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        match value.map(|value| if single { f64::from(value as f32) } else { value }) {
+            Some(value) if value.is_finite() => Ok(value),
+            _ => fail(
+                expr,
+                "expected a finite float: a literal such as `1.0`, a `const` from this file, or \
+                 `+`, `-`, `*`, `/` and `as` on those",
+            ),
+        }
+    }
+
+    fn constant(self, name: &syn::ExprPath) -> Option<Number> {
+        let found = self.constants.iter().find(|constant| name.path.is_ident(&constant.item.name));
+        found.map(|constant| constant.value)
+    }
 }
 
-/// The last name of a path without generic arguments: `f16` for `half::f16`.
-pub fn plain_name(ty: &syn::Type) -> Option<String> {
+/// The last name of a path with no generic arguments but lifetimes: `f16` for `half::f16`.
+fn plain_name(ty: &syn::Type) -> Option<String> {
     let segment = last_segment(ty)?;
-    segment.arguments.is_none().then(|| segment.ident.to_string())
+    let is_plain = match &segment.arguments {
+        syn::PathArguments::AngleBracketed(list) => {
+            list.args.iter().all(|each| matches!(each, syn::GenericArgument::Lifetime(_)))
+        }
+        arguments => arguments.is_none(),
+    };
+    is_plain.then(|| segment.ident.to_string())
 }
 
 /// The `T` of `wrapper<T>`.
