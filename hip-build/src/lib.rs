@@ -6,7 +6,6 @@
 //! hip_build::Kernels::new("kernels/saxpy.rs").compile();
 //! ```
 //!
-//! A package that has binaries but no kernels calls [`link`], so that they find the runtime.
 //! [`Toolkit`] and [`Compiler`] are the layer below, for builds that need more control.
 //!
 //! | Variable | Meaning |

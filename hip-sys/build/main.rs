@@ -8,7 +8,7 @@ mod optional;
 
 use std::path::{Path, PathBuf};
 
-use hip_build::{Compiler, Error, Options, Platform, Result};
+use hip_build::{Compiler, Error, Kind, Options, Platform, Result};
 use optional::Runtime;
 
 const SHIM: [&str; 3] = ["shim/device.cpp", "shim/kernel.cpp", "shim/profiler.cpp"];
@@ -22,7 +22,7 @@ fn build() -> Result<()> {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").ok_or(Error::NotABuildScript)?);
     if hip_build::docs_only() {
         write(&out, "installed.rs", "")?;
-        return describe(&out, Platform::Amd, &[], false);
+        return describe(&out, Kind::Rocm, &[], false);
     }
     let compiler = Compiler::for_build_script()?;
     let toolkit = compiler.toolkit();
@@ -30,7 +30,7 @@ fn build() -> Result<()> {
     if platform == Platform::Cpu && !cfg!(feature = "cpu") {
         return Err(Error::CpuLeftOut(toolkit.reason.clone()));
     }
-    describe(&out, platform, &compiler.targets().names, toolkit.by_default)?;
+    describe(&out, toolkit.kind, &compiler.targets().names, toolkit.by_default)?;
 
     let mut options = Options { includes: vec!["shim".into()], ..Options::default() };
     if toolkit.include_dirs.iter().any(|folder| folder.join("hip/hiprtc.h").is_file()) {
@@ -46,6 +46,7 @@ fn build() -> Result<()> {
     let mut runtime = Runtime::default();
     match platform {
         Platform::Amd => {
+            compiler.pass_rpath_on()?;
             runtime = Runtime::probe(&compiler, &options, &out)?;
             sources.push(write(&out, "stand_ins.cpp", &runtime.stand_ins())?);
         }
@@ -68,10 +69,11 @@ fn build() -> Result<()> {
 }
 
 /// Hands the facts of this build to the library.
-fn describe(out: &Path, platform: Platform, targets: &[String], by_default: bool) -> Result<()> {
+fn describe(out: &Path, kind: Kind, targets: &[String], by_default: bool) -> Result<()> {
+    let (platform, is_dtk) = (kind.platform(), kind == Kind::Dtk);
     println!("cargo::rustc-cfg=platform=\"{platform}\"");
     let variable = platform.targets_variable();
-    let facts = format!("(\"{platform}\", &{targets:?}, {variable:?}, {by_default})");
+    let facts = format!("(\"{platform}\", &{targets:?}, {variable:?}, {by_default}, {is_dtk})");
     write(out, "facts.rs", &facts).map(drop)
 }
 

@@ -11,6 +11,8 @@ fn main() -> Result<(), String> {
         return Err(format!("no code for {arch}; rebuild with {TARGETS_VARIABLE}"));
     }
 
+    println!("captures a module's kernels: {}", captures_module_kernels());
+
     let mut card = hipShimDeviceInfo::default();
     // SAFETY: `card` is writable.
     check(unsafe { hipShimGetDeviceInfo(&mut card, 0) })?;

@@ -1,20 +1,32 @@
-//! Looks at the cards before HIP does, through the HSA runtime on which HIP is built.
+//! Guards against the faults of old runtimes, which no header or symbol tells of.
 
 use std::ffi::{CStr, c_int, c_uint, c_void};
 use std::sync::OnceLock;
 
-use crate::{PLATFORM, has_code_for, hipShimHeaderVersion};
+use crate::{DTK, PLATFORM, has_code_for, hipShimHeaderVersion};
+
+/// Whether the runtime may have a fault that ROCm lost in `version`. Any DTK may: releases that
+/// call themselves HIP 6.3 still name their library 5.2.
+fn may_predate(version: c_int) -> bool {
+    // SAFETY: the function returns a constant.
+    PLATFORM == "amd" && (DTK || unsafe { hipShimHeaderVersion() } < version)
+}
+
+/// Whether a capture is sure to hold a module's kernel. HIP 5.2 runs it at once, and leaves it out
+/// of the graph.
+pub fn captures_module_kernels() -> bool {
+    !may_predate(50_700_000)
+}
 
 /// The architecture of a visible card that would end the process at the first HIP call.
 ///
 /// HIP 5 looks for each visible card's code as it starts, and some releases abort or crash when
-/// one has none. So call this before any HIP function. Later generations wait until a kernel is
-/// used, where [`has_code_for`] is enough; for them this does nothing.
+/// one has none. So call this before any HIP function: it asks the HSA runtime beneath HIP. ROCm 6
+/// and later wait until a kernel is used, where [`has_code_for`] is enough; there this does nothing.
 pub fn card_without_code() -> Option<&'static str> {
     static CARD: OnceLock<Option<String>> = OnceLock::new();
     let find = || {
-        // SAFETY: the function returns a constant.
-        if PLATFORM != "amd" || unsafe { hipShimHeaderVersion() } >= 60_000_000 {
+        if !may_predate(60_000_000) {
             return None;
         }
         let names = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];

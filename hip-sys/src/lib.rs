@@ -16,8 +16,8 @@ mod guard;
 mod targets;
 
 pub use bindings::*;
-pub use guard::card_without_code;
-pub use targets::has_code_for;
+pub use guard::{captures_module_kernels, card_without_code};
+pub use targets::{has_code_for, runs_on, target_of};
 
 #[cfg(feature = "bindgen")]
 #[allow(warnings, clippy::all, clippy::undocumented_unsafe_blocks)]
@@ -29,7 +29,7 @@ mod installed {
 #[allow(unused_imports, reason = "the module is empty on docs.rs")]
 pub use installed::*;
 
-const FACTS: (&str, &[&str], &str, bool) = include!(concat!(env!("OUT_DIR"), "/facts.rs"));
+const FACTS: (&str, &[&str], &str, bool, bool) = include!(concat!(env!("OUT_DIR"), "/facts.rs"));
 
 /// The platform of this build: `amd`, `nvidia` or `cpu`.
 pub const PLATFORM: &str = FACTS.0;
@@ -42,3 +42,6 @@ pub const TARGETS_VARIABLE: &str = FACTS.2;
 
 /// Whether the platform is `cpu` only because the build found no toolkit.
 pub const CPU_BY_DEFAULT: bool = FACTS.3;
+
+/// Whether the toolkit is Hygon's DTK.
+pub const DTK: bool = FACTS.4;

@@ -15,6 +15,7 @@ const AMD: &[&str] =
 pub(super) const VARIABLES: &[&str] = &[
     "GPU_TARGETS",
     "AMDGPU_TARGETS",
+    "HSA_OVERRIDE_GFX_VERSION",
     "HIPCC_COMPILE_FLAGS_APPEND",
     "HIP_CLANG_PATH",
     "DEVICE_LIB_PATH",

@@ -18,9 +18,9 @@ pub fn docs_only() -> bool {
     env::var_os("DOCS_RS").is_some()
 }
 
-/// Lets this package's binaries and tests find the HIP runtime without `LD_LIBRARY_PATH`.
+/// Gives this package's binaries and tests an rpath to the toolkit's libraries.
 ///
-/// Call it from `build.rs` in a package that has no kernels. Compiling kernels does the same.
+/// Compiling kernels does the same. On `amd` so does depending on hip-rt-sys, however indirectly.
 ///
 /// ```no_run
 /// hip_build::link();
@@ -44,7 +44,7 @@ impl Compiler {
         if !compiler.inherit()? {
             compiler.probe()?;
         }
-        compiler.bequeath();
+        compiler.publish();
         compiler.set_rpath();
         Ok(compiler)
     }
@@ -99,7 +99,7 @@ impl Compiler {
     }
 
     /// Cargo hands these to the direct dependents of a package that has a `links` key.
-    fn bequeath(&self) {
+    fn publish(&self) {
         if env::var_os("CARGO_MANIFEST_LINKS").is_some() {
             println!("cargo::metadata=toolkit={}", self.root_name());
             println!("cargo::metadata=targets={}", self.targets.names.join(SEPARATOR));
@@ -119,6 +119,22 @@ impl Compiler {
         }
         let pass = |option| ["-Xlinker".to_owned(), option];
         options.into_iter().flat_map(pass).collect()
+    }
+
+    /// Gives the rpath to every package that depends on this one, however indirectly.
+    ///
+    /// Cargo passes link arguments on to none of them, but search folders to all. The linking
+    /// compiler replaces a word `@FILE` with the words in that file, so the "folder" named here
+    /// turns into a real one followed by the arguments.
+    pub fn pass_rpath_on(&self) -> Result<()> {
+        let Some(folder) = self.library_dirs().next() else { return Ok(()) };
+        let words = [vec![folder.display().to_string()], self.rpath_arguments()].concat();
+        let escape = |word: &String| word.replace('\\', r"\\").replace('"', r#"\""#);
+        let lines: Vec<_> = words.iter().map(|word| format!("\"{}\"\n", escape(word))).collect();
+        let file = self.scratch.join("rpath-arguments");
+        crate::util::write_if_changed(&file, &lines.concat())?;
+        println!("cargo::rustc-link-search=native=@{}", file.display());
+        Ok(())
     }
 
     fn set_rpath(&self) {

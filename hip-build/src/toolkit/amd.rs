@@ -1,11 +1,12 @@
 //! Finds DTK or ROCm.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use super::candidate::{Candidate, defined_number, multiarch_folder};
 use super::environment::{Environment, resolve};
 use super::{Kind, Toolkit};
-use crate::Result;
+use crate::{Result, run};
 
 const PROGRAMS: [&str; 2] = ["bin", "hip/bin"];
 const HEADERS: [&str; 2] = ["include", "hip/include"];
@@ -16,6 +17,11 @@ pub(super) fn find(env: &Environment) -> Result<Option<Toolkit>> {
         return open(env, whole_toolkit(&path), format!("{name} is set"), None).map(Some);
     }
     let programs = env.programs("hipcc");
+    if let Some(tool) = pip_tool(env, programs.first()) {
+        let root = run(Command::new(&tool).args(["path", "--root"]))?.stdout;
+        let root = resolve(root.lines().last().unwrap_or_default().as_ref());
+        return open(env, root, format!("{} names it", tool.display()), None).map(Some);
+    }
     let installed = || {
         let folders = [env.installed("opt", "dtk"), env.installed("opt", "rocm")].concat();
         folders.into_iter().find(|root| has_compiler(root))
@@ -32,6 +38,15 @@ pub(super) fn find(env: &Environment) -> Result<Option<Toolkit>> {
     let wrapped = programs.iter().find_map(|path| toolkit_around(path)).or_else(installed);
     let root = wrapped.unwrap_or_else(|| first.ancestors().nth(2).unwrap_or(first).to_owned());
     open(env, root, reason, Some(first)).map(Some)
+}
+
+/// The `rocm-sdk` of a ROCm from pip. Its `hipcc` is a shim beside it, far from the toolkit.
+fn pip_tool(env: &Environment, hipcc: Option<&PathBuf>) -> Option<PathBuf> {
+    match hipcc {
+        Some(hipcc) if toolkit_around(hipcc).is_some() => None,
+        Some(shim) => Some(shim.with_file_name("rocm-sdk")).filter(|tool| tool.is_file()),
+        None => env.programs("rocm-sdk").into_iter().next(),
+    }
 }
 
 /// The DTK that holds the imitation of CUDA in `cuda`.

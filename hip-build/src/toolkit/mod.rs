@@ -68,7 +68,8 @@ pub struct Toolkit {
 }
 
 impl Toolkit {
-    /// Chooses the toolkit from the environment and the file system. It runs no program.
+    /// Chooses the toolkit from the environment and the file system. The only program that it may
+    /// run is the `rocm-sdk` of a ROCm from pip.
     ///
     /// `HIP_PLATFORM` decides. If it is unset, DTK or ROCm is tried, then CUDA, and then `cpu`
     /// is taken. A toolkit that is named or found but incomplete is an error.

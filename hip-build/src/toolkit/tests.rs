@@ -145,6 +145,27 @@ fn a_wrapper_on_path_compiles_for_the_toolkit_behind_it() {
 }
 
 #[test]
+fn a_rocm_from_pip_is_where_its_tool_says() {
+    let machine = Machine::new().with("venv/lib/devel", ROCM).with("opt/rocm", ROCM);
+    let machine = machine.with("venv", &["bin/hipcc"]);
+    // A child writes the script: one that this process had open could be "busy" when run.
+    let install = |body: &str| {
+        let write = r#"printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod +x "$0""#;
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", write]).arg(machine.path("venv/bin/rocm-sdk")).arg(body);
+        crate::run(&mut shell).unwrap();
+    };
+    let path = [("PATH", "@venv/bin:@opt/rocm/bin")];
+    install(r#"[ "$*" = "path --root" ] && echo "${0%/*}/../lib/devel""#);
+    let toolkit = machine.assert_finds(&path, Kind::Rocm, "venv/lib/devel");
+    assert_eq!(toolkit.compiler, machine.path("venv/lib/devel/bin/hipcc"));
+    machine.assert_finds(&[("PATH", "@opt/rocm/bin:@venv/bin")], Kind::Rocm, "opt/rocm");
+
+    install("echo 'install rocm[devel]' >&2; exit 1");
+    assert!(machine.find(&path).unwrap_err().to_string().contains("install rocm[devel]"));
+}
+
+#[test]
 fn an_incomplete_toolkit_is_an_error_that_names_the_file() {
     for missing in ROCM {
         let rest: Vec<_> = ROCM.iter().copied().filter(|file| file != missing).collect();
