@@ -10,6 +10,8 @@ rowsum=$target/debug/examples/rowsum
 # check [WRAPPER...]
 check() {
     "$@" "$(command -v cargo)" build -q --offline --workspace --all-targets
+    "$@" "$(command -v cargo)" test -q --offline --workspace --lib quirks_of_hiprtc >"$scratch/output" || fail "$(cat "$scratch/output")"
+    grep -q 'ok. 1 passed' "$scratch/output" || fail "the test of hiprtc did not run"
     same "$(targets_in "$rowsum")" "$GPU_TARGETS" "the targets in rowsum"
     fails_with 'no device.*--gres' "$@" "$rowsum"
     ! grep panicked "$scratch/output" || fail "rowsum panicked"

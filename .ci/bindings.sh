@@ -34,4 +34,7 @@ for version in 6.2 7.1; do
     ldd "$target/debug/examples/device_info" | grep -F "$ROCM_PATH/lib/libamdhip64.so.6" >/dev/null ||
         fail "the rpath does not lead to the 6.3 library"
 done
+
+step "hip-rt's programs under the real hiprtc 6.3"
+cargo test -q -p hip-rt --no-default-features --lib quirks_of_hiprtc
 step passed

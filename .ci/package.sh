@@ -29,7 +29,7 @@ HIP_PLATFORM=cpu cargo package -q --workspace --allow-dirty
 packages=$scratch/packages
 mkdir "$packages"
 version=$(cargo pkgid -p hip-rt | sed 's/.*[#@]//')
-published=(hip-build hip-cpu hip-doctor hip-kernels hip-rt hip-rt-sys)
+published=(hip-build hip-code-object hip-cpu hip-doctor hip-kernels hip-rt hip-rt-sys)
 for name in "${published[@]}"; do
     tar xzf "$target/package/$name-$version.crate" -C "$packages"
     [[ -s $packages/$name-$version/README.md ]] || fail "$name has no README"
@@ -39,7 +39,7 @@ step "the template from those packages alone"
 user="$scratch/my saxpy, 测试"
 user_crate "$user" "version = \"$version\""
 echo '[patch.crates-io]' >>"$user/Cargo.toml"
-for name in hip-build hip-cpu hip-rt hip-rt-sys; do
+for name in hip-build hip-code-object hip-cpu hip-rt hip-rt-sys; do
     echo "$name = { path = \"$packages/$name-$version\" }" >>"$user/Cargo.toml"
 done
 (cd "$user" && cargo fetch -q)

@@ -2,8 +2,8 @@
 
 use crate::handles::Handles;
 use crate::hazard::Hazard;
-use crate::module::symbols::{Elf, pointee};
 use crate::status::Status;
+use hip_code_object::{address_variable, symbol_of};
 use parking_lot::Mutex;
 use std::error::Error;
 use std::ffi::{CStr, CString, OsStr, OsString};
@@ -90,8 +90,7 @@ impl Program {
         hip_build::run(link.args(["-shared", "-Wl,-z,defs", "-o"]).args([&library, &object]))?;
 
         let image = fs::read(library)?;
-        let elf = Elf::parse(&image).map_err(|error| error.to_string())?;
-        let lowered = |index| pointee(&elf, &format!("hipCpuName{index}"));
+        let lowered = |index| symbol_of(&image, &format!("hipCpuName{index}"));
         let lowered_names = (0..self.expressions.len()).map(lowered).collect();
         Ok((Code { image, lowered_names }, warnings))
     }
@@ -111,10 +110,8 @@ impl Program {
     fn source_with_expressions(&self) -> Vec<u8> {
         let mut source = self.source.clone();
         for (index, expression) in self.expressions.iter().enumerate() {
-            let variable = format!("__attribute__((used)) const void* hipCpuName{index}");
-            source.extend(format!("\n\nextern \"C\" {{ {variable} = (const void*)(").bytes());
-            source.extend(expression.as_bytes());
-            source.extend(b"); }\n");
+            let name = format!("hipCpuName{index}");
+            source.extend(address_variable(&name, &expression.to_string_lossy()).bytes());
         }
         source
     }

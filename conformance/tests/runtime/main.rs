@@ -13,6 +13,7 @@ mod memory;
 mod modules;
 mod order;
 mod overlap;
+mod releases;
 mod scale;
 mod shared;
 mod submit;

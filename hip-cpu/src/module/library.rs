@@ -1,4 +1,3 @@
-use super::symbols::{Elf, definitions};
 use crate::fault::report;
 use crate::status::{Result, Status};
 use object::NativeEndian;
@@ -48,7 +47,7 @@ impl Library {
     /// # Safety
     /// Loading runs the image's initialisers.
     pub unsafe fn load(image: &[u8]) -> Result<Self> {
-        let mut symbols = definitions(&Elf::parse(image).map_err(|_| Status::INVALID_IMAGE)?);
+        let mut symbols = hip_code_object::definitions(image).ok_or(Status::INVALID_IMAGE)?;
         let anchor = *symbols.get(KERNELS).ok_or(Status::NO_BINARY)?;
 
         let file = memory_file(image).map_err(|error| {

@@ -2,7 +2,6 @@
 
 mod bundle;
 mod library;
-pub mod symbols;
 
 pub use bundle::is_bundle_without;
 pub use library::{Library, image};

@@ -51,8 +51,8 @@ impl Device {
     /// Opens the card for this rank of a parallel job: the rank's number on its node, modulo the
     /// cards that it sees.
     ///
-    /// It knows Open MPI, MPICH, MVAPICH, Intel MPI and Slurm. A rank that the scheduler shows
-    /// one card takes that card, and a program started alone takes the first.
+    /// It knows Open MPI, MPICH, MVAPICH, Intel MPI, Cray's PALS, Flux and Slurm. A rank that the
+    /// scheduler shows one card takes that card, and a program started alone takes the first.
     #[track_caller]
     pub fn for_local_rank() -> Result<Self> {
         let rank = rank::local_rank(settings::variable)?;

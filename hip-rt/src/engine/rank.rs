@@ -2,10 +2,17 @@
 
 use crate::raw::{Cause, Result};
 
-/// Slurm comes last: under `mpirun` in a batch job, every rank of a node inherits one
-/// `SLURM_LOCALID`.
-const LOCAL_RANK: [&str; 4] =
-    ["OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"];
+/// Launchers come before schedulers, and Slurm last, since Flux too may run inside its job: every
+/// rank of a node inherits one value from the layer around it.
+const LOCAL_RANK: [&str; 7] = [
+    "OMPI_COMM_WORLD_LOCAL_RANK",
+    "MV2_COMM_WORLD_LOCAL_RANK",
+    "MVP_COMM_WORLD_LOCAL_RANK",
+    "MPI_LOCALRANKID",
+    "PALS_LOCAL_RANKID",
+    "FLUX_TASK_LOCAL_ID",
+    "SLURM_LOCALID",
+];
 
 /// This process's number on its node, by the environment that `variable` reads.
 pub fn local_rank(variable: impl Fn(&str) -> Option<String>) -> Result<usize> {
@@ -26,9 +33,13 @@ mod tests {
 
     #[test]
     fn the_launcher_outranks_the_batch_job_around_it() {
-        for name in ["OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK"] {
-            assert_eq!(rank(&[("SLURM_LOCALID", "0"), (name, "3")]).unwrap(), 3);
+        let (slurm, flux) = ("SLURM_LOCALID", "FLUX_TASK_LOCAL_ID");
+        let mpis = ["OMPI", "MV2", "MVP"].map(|mpi| format!("{mpi}_COMM_WORLD_LOCAL_RANK"));
+        for name in mpis.iter().map(String::as_str).chain(["MPI_LOCALRANKID", "PALS_LOCAL_RANKID"])
+        {
+            assert_eq!(rank(&[(slurm, "0"), (flux, "0"), (name, "3")]).unwrap(), 3);
         }
+        assert_eq!(rank(&[(slurm, "0"), (flux, "3")]).unwrap(), 3);
         assert_eq!(rank(&[("SLURM_LOCALID", "2")]).unwrap(), 2);
         assert_eq!(rank(&[]).unwrap(), 0);
     }

@@ -7,6 +7,10 @@ use super::status::Status;
 /// The result of an inner call. `?` in a `#[track_caller]` function adds the user's location.
 pub type Result<T = ()> = std::result::Result<T, Cause>;
 
+const OTHER_CURES: &str = ". Among mixed cards, list each target or hide some with \
+                           HIP_VISIBLE_DEVICES. If the card does run that code, set \
+                           HIP_RT_CHECK_TARGET=0";
+
 /// The kinds of [`Error`](crate::Error).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -59,10 +63,11 @@ pub enum Cause {
     NoDevice,
     /// The binary holds no code that this card can run.
     #[error(
-        "the card is {card}, but the kernels were built for {}; rebuild with {}={}",
+        "the card is {card}, but the kernels were built for {}; rebuild with {}={}{}",
         hip_sys::TARGETS.join(", "),
         hip_sys::TARGETS_VARIABLE,
-        card.trim_start_matches("sm_")
+        card.trim_start_matches("sm_"),
+        if card.starts_with("gfx") { OTHER_CURES } else { "" }
     )]
     NoCode {
         /// The card's target, such as `gfx928`.

@@ -13,7 +13,7 @@ use super::status::Status;
 pub fn count() -> Result<usize> {
     // HIP 5 would abort in the first call.
     if let Some(arch) = hip_sys::card_without_code() {
-        return Err(Cause::NoCode { card: properties::target(arch).to_owned() });
+        return Err(Cause::NoCode { card: hip_sys::target_of(arch).to_owned() });
     }
     let mut count = 0;
     // SAFETY: `count` is writable.

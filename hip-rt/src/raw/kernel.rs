@@ -3,13 +3,13 @@
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
-use hip_sys::{dim3, hipError_t, hipFunction_t};
+use hip_sys::{dim3, hipFunction_t};
 
 use super::call::Ordinal;
 use super::cause::{Cause, Result};
 use super::properties::{Properties, count};
-use super::status::Status;
 use super::stream::Stream;
+use super::target::with_linked_code;
 
 /// Gives the host's handle for a kernel or a variable that is linked into the program.
 pub type Linked = unsafe extern "C" fn() -> *const c_void;
@@ -49,7 +49,7 @@ impl Function {
         // SAFETY: the caller's promise, and `info` is writable.
         unsafe {
             match self {
-                Self::Linked(handle) => with_code_for(
+                Self::Linked(handle) => with_linked_code(
                     card,
                     || call!(device, hipShimGetKernelInfo(&mut info, handle()) as "hipFuncGetAttributes"),
                 ),
@@ -103,18 +103,10 @@ impl Function {
         }
     }
 
-    /// Fails if a capture would not hold the kernel. HIP 5.2 runs a module's kernel at once and
-    /// leaves it out of the graph; no header or symbol tells of that, so the version must.
+    /// Fails if a capture might not hold the kernel.
     pub fn check_capturable(self) -> Result {
-        const HIP_5_7: i32 = 50_700_000;
-        if hip_sys::PLATFORM != "amd" || matches!(self, Self::Linked(_)) {
-            return Ok(());
-        }
-        let mut version = 0;
-        // SAFETY: `version` is writable.
-        unsafe { call!(hipRuntimeGetVersion(&mut version)) }?;
-        if version < HIP_5_7 {
-            return Err(Cause::Unsupported("capture a module's kernels, which needs HIP 5.7"));
+        if matches!(self, Self::Loaded(_)) && !hip_sys::captures_module_kernels() {
+            return Err(Cause::Unsupported("capture a module's kernels, which needs ROCm 5.7"));
         }
         Ok(())
     }
@@ -160,19 +152,8 @@ impl Function {
 pub unsafe fn variable(handle: Linked, device: Ordinal, card: &Properties) -> Result<*mut c_void> {
     let mut address = ptr::null_mut();
     // SAFETY: the caller's promise, and `address` is writable.
-    with_code_for(card, || unsafe { call!(device, hipGetSymbolAddress(&mut address, handle())) })?;
+    with_linked_code(card, || unsafe {
+        call!(device, hipGetSymbolAddress(&mut address, handle()))
+    })?;
     Ok(address)
-}
-
-/// Makes a call that needs the program's linked code on a card. An AMD runtime can abort or
-/// crash when that is missing, so the card's target is compared first.
-fn with_code_for(card: &Properties, call: impl FnOnce() -> Result) -> Result {
-    let no_code = || Cause::NoCode { card: card.target().to_owned() };
-    if !hip_sys::has_code_for(&card.arch) {
-        return Err(no_code());
-    }
-    call().map_err(|cause| match cause.status() {
-        Some(Status(hipError_t::hipErrorNoBinaryForGpu)) => no_code(),
-        _ => cause,
-    })
 }

@@ -19,6 +19,7 @@ pub mod rtc;
 pub mod span;
 pub mod status;
 pub mod stream;
+pub mod target;
 pub mod text;
 pub mod thread;
 

@@ -44,7 +44,7 @@ pub struct Properties {
 impl Properties {
     /// The architecture without its features, as `GPU_TARGETS` takes it: `gfx906`.
     pub fn target(&self) -> &str {
-        target(&self.arch)
+        hip_sys::target_of(&self.arch)
     }
 
     pub(crate) fn read(device: Ordinal) -> Result<Self> {
@@ -75,10 +75,6 @@ impl Properties {
             ),
         })
     }
-}
-
-pub fn target(arch: &str) -> &str {
-    arch.split(':').next().unwrap_or_default()
 }
 
 /// A count that HIP keeps in an `int`, where `UINT32_MAX` reads as -1.

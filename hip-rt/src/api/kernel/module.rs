@@ -15,12 +15,17 @@ pub struct Module(Arc<engine::module::Module>);
 impl Module {
     /// Loads a code object.
     ///
+    /// # Errors
+    ///
+    /// The code is for another kind of card, or the runtime refuses it.
+    ///
     /// # Safety
     ///
     /// `code` is a whole code object: the runtime takes no length, and trusts its headers. Its
     /// initialisers run.
     #[track_caller]
     pub unsafe fn load(device: Device, code: &[u8]) -> Result<Self> {
+        Error::of_argument("code", raw::target::check_module(code, device.properties()))?;
         // SAFETY: the caller's promise.
         let load = || unsafe { raw::module::Module::load(device.0.ordinal, code) };
         Ok(Self(Arc::new(engine::module::Module {

@@ -30,15 +30,15 @@ pub struct Program(rtc::Input);
 pub struct CodeObject(rtc::Output);
 
 impl Program {
-    /// A program of this source. HIP's built-ins need no `#include`.
+    /// A program of this source, in C++17 unless an option says otherwise.
+    /// HIP's built-ins need no `#include`.
     pub fn new(source: impl Into<String>) -> Self {
         Self(rtc::Input { source: source.into(), ..rtc::Input::default() })
     }
 
     /// Adds a header for the source to include by `name`.
     pub fn header(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.0.header_names.push(name.into());
-        self.0.headers.push(text.into());
+        self.0.headers.push((name.into(), text.into()));
         self
     }
 
@@ -51,7 +51,7 @@ impl Program {
     /// Asks for a kernel by its C++ name, such as `scale<float>`, which instantiates a template.
     /// [`CodeObject::symbol`] then gives its symbol.
     pub fn instance(mut self, name: impl Into<String>) -> Self {
-        self.0.instances.push(name.into());
+        self.0.instances.insert(name.into());
         self
     }
 
