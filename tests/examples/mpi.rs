@@ -15,7 +15,7 @@ fn launcher() -> Command {
     command
 }
 
-fn mpirun(ranks: usize, name: &str) -> Command {
+pub fn mpirun(ranks: usize, name: &str) -> Command {
     let mut command = launcher();
     command.args(["-n", &ranks.to_string()]).arg(example(name).get_program());
     command

@@ -58,6 +58,14 @@ fn pieces_hold_the_same_random_matrix() {
 }
 
 #[test]
+fn a_tall_matrix_is_one_piece_that_is_checked_to_its_end() {
+    let rows = (1 << 20) + 2;
+    assert_eq!(json(&mut rowsum(rows, 1))["pieces"], 1);
+    let last = (rows - 1).to_string();
+    fails(rowsum(rows, 1).args(["--spoil", &last]), &format!("row {last}"));
+}
+
+#[test]
 fn empty_matrices_have_empty_or_zero_sums() {
     assert_eq!(json(&mut rowsum(3, 0))["first_sums"], Value::from([0.0; 3]));
     assert_eq!(json(&mut rowsum(0, 5))["first_sums"], Value::from([0.0; 0]));
@@ -79,6 +87,7 @@ fn a_matrix_too_big_for_the_device_is_refused() {
     fails(&mut rowsum(1 << 20, 1 << 20), "too big");
     fails(&mut rowsum(1 << 32, 1 << 32), "too big");
     fails(&mut rowsum(1 << 62, 0), "too big");
+    fails(rowsum(1 << 32, 0).args(["--memory", "1MiB"]), "the limit is 2^24 empty rows");
 }
 
 #[test]

@@ -199,8 +199,21 @@ fn other_arrays_are_refused_with_the_cause() {
         ("'<f4'", "(100000, 100000)", "truncated"),
         ("'<f4'", "(4294967296, 4294967296)", "truncated"),
         ("'<f4'", "(4611686018427387904, 0)", "empty rows"),
+        ("'<f8'", "(4294967295, 0)", "the limit is 2^24 empty rows"),
     ] {
         refused(&npy::file(1, descr, false, shape, &[0; 64]), cause);
+    }
+}
+
+#[test]
+fn a_damaged_header_gets_one_short_line_of_plain_text() {
+    let noise = "\x1b[31m\n".repeat(9000);
+    for (descr, shape) in [("'<f4'", noise.as_str()), (&format!("'{noise}'"), "(1, 1)")] {
+        let files = Files::with_input(&npy::file(2, descr, false, shape, &[0; 4]));
+        let output = example("rowsum").args(files.args()).output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert!(error.starts_with("error: cannot read") && error.len() < 300, "{error:?}");
+        assert!(!error.trim_end().contains(char::is_control), "{error:?}");
     }
 }
 

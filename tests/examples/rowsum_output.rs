@@ -63,15 +63,20 @@ fn the_input_is_never_replaced() {
 fn a_place_that_cannot_be_written_is_refused_before_the_work() {
     let files = files();
     symlink("loop", files.folder.path().join("loop")).unwrap();
+    symlink("new/", files.folder.path().join("to a folder")).unwrap();
+    symlink("missing/sums.npy", files.folder.path().join("into a folder")).unwrap();
     for (output, cause) in [
         ("missing/sums.npy", "No such file"),
         (".", "directory"),
         ("new/", "directory"),
+        ("new/.", "directory"),
+        ("to a folder", "directory"),
+        ("into a folder", "No such file"),
         ("loop", "symbolic links"),
     ] {
         assert_eq!(fails(&mut rowsum(&files, output), cause), "");
     }
-    assert_eq!(files.count(), 2);
+    assert_eq!(files.count(), 4);
 }
 
 #[test]

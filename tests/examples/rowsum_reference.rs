@@ -1,15 +1,15 @@
 //! The rule by which `rowsum` accepts a sum: it must pass all that is right and nothing else.
 
 #[allow(dead_code, reason = "the example uses the rest")]
-#[path = "../../examples/rowsum/shared/total.rs"]
+#[path = "../../examples/rowsum/total.rs"]
 mod total;
 
 use total::Sum;
 
 fn accepts<S: Sum>(terms: &[S], sum: S) -> bool {
     let mut total = S::Total::default();
-    terms.iter().for_each(|term| term.add_to(&mut total));
-    sum.agrees_with(&total)
+    terms.iter().for_each(|&term| total += term);
+    sum.judge(total).1
 }
 
 #[test]
