@@ -15,6 +15,18 @@ fn main() {
         #[cfg(feature = "statistics")]
         Kernels::new("kernels/statistics.rs"),
         Kernels::new("kernels/library.rs"),
+        #[cfg(feature = "gather")]
+        Kernels::new("kernels/gather.rs"),
+        #[cfg(feature = "histogram")]
+        Kernels::new("kernels/histogram.rs"),
+        #[cfg(feature = "labels")]
+        Kernels::new("kernels/labels.rs"),
+        #[cfg(feature = "scan")]
+        Kernels::new("kernels/scan.rs"),
+        #[cfg(feature = "sort")]
+        Kernels::new("kernels/sort.rs"),
+        #[cfg(feature = "transpose")]
+        Kernels::new("kernels/transpose.rs"),
         Kernels::new("kernels/examples/halo.rs"),
         Kernels::new("kernels/examples/hello_grid.rs"),
         Kernels::new("kernels/examples/stress.rs"),

@@ -5,6 +5,6 @@
 source "$(dirname "$0")/tools.sh"
 export HIP_PLATFORM=cpu HIP_CPU_WAVE=32 HIP_CPU_FAULTS=1
 
-cargo test -q --workspace --test device --test kernels --test examples
+cargo test -q --workspace --test device --test kernels --test scans --test examples
 HIP_CPU_SEED=1 cargo test -q --workspace --test runtime
 step passed

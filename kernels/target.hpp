@@ -6,6 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#if defined(__HIP_PLATFORM_CPU__)
+#include <sched.h>
+#endif
+
 namespace hip_kernels {
 
 // What only a rebuild can change. src/tuning/table.rs has the rest.
@@ -71,6 +75,62 @@ __device__ inline void store(Bits* to, Bits bits) { *to = bits; }
 __device__ inline unsigned take_ticket(unsigned* counter) { return atomicAdd(counter, 1u); }
 __device__ inline void fence() { __threadfence(); }
 __device__ inline void converge() {}
+#endif
+
+// The relaxed accesses are atomic among the device's blocks, and order nothing else.
+// `pause` goes between two polls of a word that another block will write.
+// `prefetch` may bring a cache line closer. It cannot fault.
+#if defined(__HIP_PLATFORM_NVIDIA__)
+__device__ inline uint64_t load_relaxed(const uint64_t* from) {
+  uint64_t word;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
+  return word;
+}
+__device__ inline void store_relaxed(uint64_t* to, uint64_t word) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(word) : "memory");
+}
+__device__ inline void pause() {}
+__device__ inline void prefetch(const void* line) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(line));
+}
+#else
+__device__ inline uint64_t load_relaxed(const uint64_t* from) {
+  return __atomic_load_n(from, __ATOMIC_RELAXED);
+}
+__device__ inline void store_relaxed(uint64_t* to, uint64_t word) {
+  __atomic_store_n(to, word, __ATOMIC_RELAXED);
+}
+#if defined(__HIP_PLATFORM_CPU__)
+__device__ inline void pause() { sched_yield(); }
+#else
+__device__ inline void pause() { __builtin_amdgcn_s_sleep(1); }
+#endif
+__device__ inline void prefetch(const void*) {}
+#endif
+
+// Copies of 4, 8 or 16 bytes from global to shared memory that need no register on the way.
+// `finish_copies` waits for those that this thread has started.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+constexpr bool kCopiesDirectly = true;
+template <class Word>
+__device__ inline void start_copy(Word* to, const Word* from) {
+  const unsigned address = __cvta_generic_to_shared(to);
+  if constexpr (sizeof(Word) == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(address), "l"(from));
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+                 :
+                 : "r"(address), "l"(from), "n"(sizeof(Word)));
+  }
+}
+__device__ inline void finish_copies() { asm volatile("cp.async.wait_all;" : : : "memory"); }
+#else
+constexpr bool kCopiesDirectly = false;
+template <class Word>
+__device__ inline void start_copy(Word* to, const Word* from) {
+  *to = *from;
+}
+__device__ inline void finish_copies() {}
 #endif
 
 // Two hints for AMD's compiler, which return their argument.

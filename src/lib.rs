@@ -50,15 +50,33 @@ mod dot;
 mod elementwise;
 #[cfg(feature = "extremes")]
 mod extremes;
+#[cfg(feature = "gather")]
+mod gather;
 mod grid;
+#[cfg(feature = "histogram")]
+mod histogram;
+#[cfg(any(feature = "gather", feature = "histogram", feature = "labels"))]
+mod index;
+#[cfg(any(feature = "histogram", feature = "scan"))]
+mod instance;
+#[cfg(feature = "labels")]
+mod labels;
 mod layout;
 mod operand;
 mod reduction;
+#[cfg(feature = "scan")]
+mod scan;
+#[cfg(feature = "sort")]
+mod sort;
 #[cfg(feature = "statistics")]
 mod statistics;
 mod summable;
 mod sums;
+#[cfg(feature = "transpose")]
+mod transpose;
 mod tuning;
+#[cfg(any(feature = "gather", feature = "transpose"))]
+mod word;
 
 mod kernels {
     hip_rt::include_kernels!("library");
@@ -69,12 +87,26 @@ pub use dot::*;
 pub use elementwise::{add, fill, fill_uniform, fill_uniform_from};
 #[cfg(feature = "extremes")]
 pub use extremes::*;
+#[cfg(feature = "gather")]
+pub use gather::{gather, gather_rows};
+#[cfg(feature = "histogram")]
+pub use histogram::{count_labels, histogram};
+#[cfg(any(feature = "gather", feature = "histogram", feature = "labels"))]
+pub use index::Index;
+#[cfg(feature = "labels")]
+pub use labels::sums_by_label;
 pub use operand::{Broadcast, Input, Operand};
 pub use reduction::{Fractional, Over, Reduction, Statistic};
+#[cfg(feature = "scan")]
+pub use scan::{Scan, row_scans, scan};
+#[cfg(feature = "sort")]
+pub use sort::{Sortable, sort, sort_pairs};
 #[cfg(feature = "statistics")]
 pub use statistics::*;
 pub use summable::Summable;
 pub use sums::{column_sums, column_sums_in_place, row_sums, row_sums_in_place, sum};
+#[cfg(feature = "transpose")]
+pub use transpose::transpose;
 pub use tuning::{Threshold, Tuning, Work};
 
 // For the macros.
