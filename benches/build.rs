@@ -1,5 +1,8 @@
 //! Compiles the peers that are written in C++.
 
 fn main() {
-    hip_build::Kernels::new("kernels/peers.rs").file("kernels/segmented.cpp").compile();
+    let peers = hip_build::Kernels::new("kernels/peers.rs").file("kernels/segmented.cpp");
+    #[cfg(feature = "sort")]
+    let peers = peers.file("kernels/primitives.cpp");
+    peers.compile();
 }

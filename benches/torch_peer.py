@@ -1,6 +1,8 @@
 """Times PyTorch for hip-bench: one JSON request a line in, and its microseconds out."""
 
 import json
+import math
+import re
 import statistics
 import sys
 import time
@@ -36,7 +38,11 @@ def on_device(queue: Callable[[], object]) -> float:
         end.synchronize()
         return float(start.elapsed_time(end)) * 1000 / repeats
 
-    repeats = min(max(int(1000 / sample(1)), 1), 200)
+    queue()
+    once = sample(1)
+    if once > 20_000:
+        return once
+    repeats = min(max(int(1000 / once), 1), 200)
     return statistics.median(sample(repeats) for _ in range(11))
 
 
@@ -63,6 +69,47 @@ def time_elementwise(request: tuple[str, int]) -> float:
     return on_device(work[name])
 
 
+# The work of the section `algorithms`, on two random matrices `a` and `b` of one shape. A number in
+# a name stands as N, and is `n`.
+WORK: dict[str, Callable[[Any, Any, int], object]] = {
+    "row max": lambda a, b, n: a.amax(1),
+    "row argmax": lambda a, b, n: a.argmax(1),
+    "row variance": lambda a, b, n: a.var(1),
+    "row distance": lambda a, b, n: (a - b).square().sum(1),
+    "column argmax": lambda a, b, n: a.argmax(0),
+    "row scan": lambda a, b, n: a.cumsum(1, dtype=torch.float32 if a.itemsize == 2 else None),
+    "transpose": lambda a, b, n: a.t().clone(memory_format=torch.contiguous_format),
+    "gather": lambda a, b, n: a.index_select(0, b),
+    "histogram of N bins": lambda a, b, n: torch.histc(a, n, 0, 1),
+    "sums by N labels": lambda a, b, n: a.new_zeros(n, a.shape[1]).index_add_(0, b, a),
+    "sort of pairs": lambda a, b, n: a.flatten().sort(stable=True),
+}
+# For these, `b` is a random index for each row, below `n` or else below the count of rows.
+INDEXED = {"gather", "sums by N labels"}
+
+
+def time_algorithm(request: tuple[str, dict[str, Any], bool]) -> float:
+    """NaN if PyTorch has no such work, or none for this type."""
+    name, shape, compiled = request
+    key, number = re.sub(r"\b\d+\b", "N", name), re.search(r"\b\d+\b", name)
+    if key not in WORK:
+        return math.nan
+    rows, cols, element = shape["rows"], shape["cols"], TYPES[shape["element"]][0]
+    n, scale = int(number[0]) if number else rows, 1 if element.is_floating_point else 2**31
+    a, b = ((torch.rand(rows, cols, device="cuda") * scale).to(element) for _ in range(2))
+    if key in INDEXED:
+        b = torch.randint(n, (rows,), dtype=torch.int32, device="cuda")
+    work = WORK[key]
+    if compiled:
+        torch.compiler.reset()
+        work = torch.compile(work, dynamic=False)
+    try:
+        return on_device(lambda: work(a, b, n))
+    except RuntimeError as error:
+        print(f"PyTorch is left out of {name}: {str(error).splitlines()[0]}", file=sys.stderr)
+        return math.nan
+
+
 def time_file(path: str) -> float:
     def sample() -> float:
         start = time.perf_counter()
@@ -78,6 +125,7 @@ def main() -> None:
     works: dict[str, Callable[[Any], float]] = {
         "sum": time_sum,
         "elementwise": time_elementwise,
+        "algorithm": time_algorithm,
         "file": time_file,
     }
     if torch.cuda.is_available():

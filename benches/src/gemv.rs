@@ -1,4 +1,4 @@
-//! Sums as a product with ones, by cuBLAS or rocBLAS if the loader finds it.
+//! Sums as a product with ones, and transposes, by cuBLAS or rocBLAS if the loader finds it.
 
 use std::ffi::{c_int, c_void};
 
@@ -15,12 +15,17 @@ type Destroy = unsafe extern "C" fn(Handle) -> c_int;
 type Sgemv = unsafe extern "C" fn(
     Handle, c_int, c_int, c_int, &f32, *const f32, c_int, *const f32, c_int, &f32, *mut f32, c_int,
 ) -> c_int;
+#[rustfmt::skip]
+type Sgeam = unsafe extern "C" fn(
+    Handle, c_int, c_int, c_int, c_int,
+    &f32, *const f32, c_int, &f32, *const f32, c_int, *mut f32, c_int,
+) -> c_int;
 
 struct Vendor {
     name: &'static str,
     files: &'static [&'static str],
-    /// Those of type `Create`, `SetStream`, `Sgemv` and `Destroy`.
-    functions: [&'static str; 4],
+    /// Those of type `Create`, `SetStream`, `Sgemv`, `Sgeam` and `Destroy`.
+    functions: [&'static str; 5],
     /// The operations "as it is" and "transposed".
     operations: [c_int; 2],
 }
@@ -28,7 +33,13 @@ struct Vendor {
 const CUBLAS: Vendor = Vendor {
     name: "cuBLAS",
     files: &["libcublas.so", "libcublas.so.13", "libcublas.so.12"],
-    functions: ["cublasCreate_v2", "cublasSetStream_v2", "cublasSgemv_v2", "cublasDestroy_v2"],
+    functions: [
+        "cublasCreate_v2",
+        "cublasSetStream_v2",
+        "cublasSgemv_v2",
+        "cublasSgeam",
+        "cublasDestroy_v2",
+    ],
     operations: [0, 1],
 };
 
@@ -39,6 +50,7 @@ const ROCBLAS: Vendor = Vendor {
         "rocblas_create_handle",
         "rocblas_set_stream",
         "rocblas_sgemv",
+        "rocblas_sgeam",
         "rocblas_destroy_handle",
     ],
     operations: [111, 112],
@@ -48,6 +60,7 @@ pub struct Gemv {
     vendor: &'static Vendor,
     handle: Handle,
     sgemv: Sgemv,
+    sgeam: Sgeam,
     destroy: Destroy,
 }
 
@@ -66,7 +79,7 @@ impl Gemv {
         };
         // It has exit handlers, so it stays loaded.
         let library = Box::leak(Box::new(library));
-        let [create, set_stream, sgemv, destroy] = vendor.functions.map(str::as_bytes);
+        let [create, set_stream, sgemv, sgeam, destroy] = vendor.functions.map(str::as_bytes);
         // SAFETY: the types are those of the vendors' headers, and the stream outlives the handle.
         unsafe {
             let (create, mut handle) = (library.get::<Create>(create)?, std::ptr::null_mut());
@@ -77,6 +90,7 @@ impl Gemv {
                 vendor,
                 handle,
                 sgemv: *library.get(sgemv)?,
+                sgeam: *library.get(sgeam)?,
                 destroy: *library.get(destroy)?,
             }))
         }
@@ -107,6 +121,26 @@ impl Gemv {
         })?;
         ensure!(status == 0, "sgemv failed with status {status}");
         Ok(())
+    }
+
+    /// Returns whether the library takes this shape.
+    pub fn transpose(
+        &self,
+        matrix: &DeviceMatrix<f32>,
+        out: &mut DeviceMatrix<f32>,
+    ) -> Result<bool> {
+        assert_eq!((out.cols(), out.rows()), (matrix.rows(), matrix.cols()));
+        let [plain, turned] = self.vendor.operations;
+        let (m, n) = (matrix.rows().try_into()?, matrix.cols().try_into()?);
+        let (a, lda) = (matrix.as_ptr(), matrix.pitch().try_into()?);
+        let (c, ldc) = (out.as_mut_ptr(), out.pitch().try_into()?);
+        let status = matrix.stream().with_raw(&[Arg::input(matrix), Arg::output(out)], |_| {
+            // SAFETY: the sizes were checked, and the handle has this stream.
+            unsafe {
+                (self.sgeam)(self.handle, turned, plain, m, n, &1.0, a, lda, &0.0, c, ldc, c, ldc)
+            }
+        })?;
+        Ok(status == 0)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Times hip-rt and hip-kernels beside their peers. docs/performance.md explains the method.
 
+#[cfg(feature = "algorithms")]
+mod algorithms;
 mod calls;
 mod check;
 mod elementwise;
@@ -49,12 +51,28 @@ enum Section {
     Small,
     /// Fills and add
     Elementwise,
+    /// Reductions, maps, scans and the other families of hip-kernels
+    #[cfg(feature = "algorithms")]
+    Algorithms,
     /// Uploads and downloads from 4 bytes up
     Transfers,
     /// Launches, allocation and the other calls
     Calls,
     /// The rowsum example on a file
     File,
+}
+
+/// A contender in the section `algorithms`.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Peer {
+    /// PyTorch's own kernels
+    Pytorch,
+    /// torch.compile, which takes seconds for each shape
+    Compiled,
+    /// CUB and cuBLAS, or rocPRIM and rocBLAS
+    Vendor,
+    /// Only this project
+    None,
 }
 
 /// Times hip-rt and hip-kernels beside their peers, after checking each result
@@ -77,6 +95,12 @@ struct Options {
     /// Leaves PyTorch out
     #[arg(long)]
     no_torch: bool,
+    /// Of `algorithms`, only the cases whose names begin so, such as "row scan,transpose f32"
+    #[arg(long, value_delimiter = ',')]
+    cases: Vec<String>,
+    /// The peers in `algorithms`
+    #[arg(long, value_delimiter = ',', default_value = "pytorch,compiled,vendor")]
+    peers: Vec<Peer>,
 }
 
 /// What the sections share.
@@ -96,8 +120,15 @@ fn main() -> Result<()> {
         (chosen, _) => chosen,
     };
     let stream = Device::new(0)?.stream()?;
-    let host_only = |section| matches!(section, &Section::Transfers | &Section::Calls);
-    let wants_torch = !(options.no_torch || PLATFORM == "cpu" || sections.iter().all(host_only));
+    let uses_torch = |section: &Section| match section {
+        Section::Transfers | Section::Calls => false,
+        #[cfg(feature = "algorithms")]
+        Section::Algorithms => {
+            options.peers.iter().any(|peer| matches!(peer, Peer::Pytorch | Peer::Compiled))
+        }
+        _ => true,
+    };
+    let wants_torch = !options.no_torch && PLATFORM != "cpu" && sections.iter().any(uses_torch);
     let mut bench = Bench {
         bytes: usize::from(options.megabytes) * 1_000_000,
         torch: wants_torch.then(Torch::start).flatten(),
@@ -109,6 +140,8 @@ fn main() -> Result<()> {
         bench.report.begin(section)?;
         match section {
             Section::Elementwise => elementwise::run(&mut bench),
+            #[cfg(feature = "algorithms")]
+            Section::Algorithms => algorithms::run(&mut bench, &options, &widths),
             Section::Transfers => transfers::run(&mut bench),
             Section::Calls => calls::run(&mut bench),
             Section::File => file::run(&mut bench),

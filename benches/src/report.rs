@@ -34,6 +34,9 @@ struct Table {
 #[derive(Default, Serialize)]
 pub struct Case {
     pub name: String,
+    /// The name without the shape, in a section of several kinds of work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shape: Option<Shape>,
     /// What has to be read and written.
@@ -89,11 +92,15 @@ impl Report {
 
     pub fn end(&self) -> Result<()> {
         let cases = self.sections.last().into_iter().flat_map(|table| &table.cases);
-        let shares = Vec::from_iter(cases.filter_map(Case::share_of_floor));
-        if shares.len() > 1 {
+        let mut by_work = BTreeMap::<_, Vec<_>>::new();
+        for case in cases {
+            by_work.entry(&case.work).or_default().extend(case.share_of_floor());
+        }
+        for (work, shares) in by_work.into_iter().filter(|(_, shares)| shares.len() > 1) {
+            let work = work.as_ref().map_or(String::new(), |work| format!("{work}, "));
             let mean = (shares.iter().map(|s| s.ln()).sum::<f64>() / shares.len() as f64).exp();
             let worst = shares.into_iter().fold(f64::INFINITY, f64::min);
-            writeln!(stdout(), "floor/time: geometric mean {mean:.3}, worst {worst:.3}")?;
+            writeln!(stdout(), "{work}floor/time: geometric mean {mean:.3}, worst {worst:.3}")?;
         }
         Ok(())
     }

@@ -27,6 +27,12 @@ impl Type {
     }
 }
 
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
 #[derive(Clone, Copy, Serialize)]
 pub struct Shape {
     pub element: Type,
@@ -40,7 +46,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    fn filling(bytes: usize, element: Type, cols: usize, down: bool) -> Self {
+    pub fn filling(bytes: usize, element: Type, cols: usize, down: bool) -> Self {
         Self { element, rows: bytes / element.size() / cols, cols, pitch: cols, offset: 0, down }
     }
 
@@ -52,8 +58,7 @@ impl Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines = if self.down { "columns" } else { "rows" };
-        let element = format!("{:?}", self.element).to_lowercase();
-        write!(f, "{lines} {element} {} x {}", self.rows, self.cols)?;
+        write!(f, "{lines} {} {} x {}", self.element, self.rows, self.cols)?;
         if self.pitch != self.cols {
             write!(f, ", pitch {}", self.pitch)?;
         }
