@@ -38,6 +38,16 @@ fn a_clone_keeps_the_pitch_and_a_copy_of_a_view_is_dense() -> Result<()> {
 }
 
 #[test]
+fn a_matrix_casts_if_its_rows_and_its_pitch_do() -> Result<()> {
+    let bytes = stream()?.upload(&[1u8, 1, 0, 0, 2, 2, 0])?;
+    assert_eq!(bytes.pitched(2, 2, 4)?.cast::<u16>()?.to_vec()?, [0x0101, 0x0202]);
+    assert_eq!(bytes.pitched(1, 2, 3)?.cast::<u16>()?.pitch(), 1);
+    refused(bytes.pitched(2, 2, 3)?.cast::<u16>(), &["pitch of 3 bytes"]);
+    refused(bytes.pitched(2, 3, 4)?.cast::<u16>(), &["3 bytes"]);
+    Ok(())
+}
+
+#[test]
 fn chunks_cover_an_array_once() -> Result<()> {
     let mut buffer = stream()?.zeros::<u8>(10)?;
     buffer.chunks_mut(4)?.zip(1..).try_for_each(|(mut chunk, value)| chunk.fill(value))?;

@@ -83,11 +83,15 @@ pub fn bytes_of<T>(len: usize) -> Result<usize> {
         .ok_or(Cause::TooLarge)
 }
 
-/// Checks that a line of bytes is aligned for `T`, and holds a whole number of them.
+/// Checks that each row is aligned for `T`, and holds a whole number of them.
 pub fn whole_elements<T>(span: Span) -> Result<Span> {
     let size = bytes_of::<T>(1)?;
+    if span.rows > 1 && span.pitch % size != 0 {
+        let (pitch, element) = (span.pitch, std::any::type_name::<T>());
+        return Err(Cause::Shape(format!("a pitch of {pitch} bytes is not whole {element}s")));
+    }
     if span.width % size == 0 && span.address.cast::<T>().is_aligned() {
-        return Ok(span);
+        return Ok(Span { pitch: span.pitch / size * size, ..span });
     }
     let (bytes, address, element) = (span.width, span.address, std::any::type_name::<T>());
     Err(Cause::Shape(format!("{bytes} bytes at {address:p} are not whole, aligned {element}s")))

@@ -5,7 +5,7 @@ use std::{fmt, io, ptr, slice};
 use crate::engine::region::Region;
 use crate::engine::submit::{Mode, Refusal};
 use crate::engine::{copy, fill, transfer};
-use crate::raw::span::Span;
+use crate::raw::span::{Span, whole_elements};
 use crate::{Buffer, Cause, Error, Pod, Result, Stream, View, ViewMut};
 
 /// Elements that the device can reach, in `D` dimensions: a [`DeviceSlice`](crate::DeviceSlice)
@@ -81,22 +81,6 @@ impl<T, const D: usize> DeviceArray<T, D> {
         self.region().span.address.cast()
     }
 
-    /// A view of the same memory as rows of bytes. A slice is one row.
-    pub fn as_bytes(&self) -> View<'_, u8, 2>
-    where
-        T: Pod,
-    {
-        self.part(self.region().span)
-    }
-
-    /// [`as_bytes`](Self::as_bytes), for writing.
-    pub fn as_bytes_mut(&mut self) -> ViewMut<'_, u8, 2>
-    where
-        T: Pod,
-    {
-        self.part_mut(self.region().span)
-    }
-
     /// `span` must lie inside the array.
     pub(super) fn part<U, const E: usize>(&self, span: Span) -> View<'_, U, E> {
         View::new(self.region().with(span))
@@ -140,6 +124,31 @@ impl<T, const D: usize> DeviceArray<T, D> {
 #[track_caller]
 pub(super) fn cannot_copy(from: impl fmt::Display, to: impl fmt::Display) -> Error {
     Cause::Shape(format!("cannot copy {from} elements into {to}: the sizes differ")).into()
+}
+
+/// # The same bytes as another type
+impl<T: Pod, const D: usize> DeviceArray<T, D> {
+    /// A view of the same bytes as another type, whose size and alignment each row must fit.
+    #[track_caller]
+    pub fn cast<U: Pod>(&self) -> Result<View<'_, U, D>> {
+        Ok(self.part(whole_elements::<U>(self.region().span)?))
+    }
+
+    /// [`cast`](Self::cast), for writing.
+    #[track_caller]
+    pub fn cast_mut<U: Pod>(&mut self) -> Result<ViewMut<'_, U, D>> {
+        Ok(self.part_mut(whole_elements::<U>(self.region().span)?))
+    }
+
+    /// A view of the same memory as rows of bytes. A slice is one row.
+    pub fn as_bytes(&self) -> View<'_, u8, 2> {
+        self.part(self.region().span)
+    }
+
+    /// [`as_bytes`](Self::as_bytes), for writing.
+    pub fn as_bytes_mut(&mut self) -> ViewMut<'_, u8, 2> {
+        self.part_mut(self.region().span)
+    }
 }
 
 /// # Work that is queued

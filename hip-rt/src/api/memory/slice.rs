@@ -1,7 +1,7 @@
 use std::ops::RangeBounds;
 
 use crate::engine::copy;
-use crate::raw::span::{Span, bytes_of, whole_elements, within};
+use crate::raw::span::{Span, bytes_of, within};
 use crate::{Cause, DeviceArray, Error, Pod, Result, View, ViewMut, raw};
 
 /// Consecutive elements that the device can reach. See [`DeviceArray`] for fills and copies.
@@ -75,18 +75,6 @@ impl<T: Pod> DeviceSlice<T> {
         pitch: usize,
     ) -> Result<ViewMut<'_, T, 2>> {
         Ok(self.part_mut(self.strided(rows, cols, pitch)?))
-    }
-
-    /// A view of the same bytes as another type, whose size and alignment they must fit.
-    #[track_caller]
-    pub fn cast<U: Pod>(&self) -> Result<View<'_, U>> {
-        Ok(self.part(whole_elements::<U>(self.region().span)?))
-    }
-
-    /// [`cast`](Self::cast), for writing.
-    #[track_caller]
-    pub fn cast_mut<U: Pod>(&mut self) -> Result<ViewMut<'_, U>> {
-        Ok(self.part_mut(whole_elements::<U>(self.region().span)?))
     }
 
     /// Queues a copy from a slice of any stream or device. The copy follows the earlier work of

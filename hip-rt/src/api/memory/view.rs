@@ -56,6 +56,7 @@ impl<'a, T: Pod> View<'a, T, 2> {
     subviews! { DeviceMatrix:
         block(rows: impl RangeBounds<usize>, cols: impl RangeBounds<usize>) -> View<'a, T, 2>;
         row(row: usize) -> View<'a, T>;
+        cast<U>() -> View<'a, U, 2>;
     }
 
     /// [`as_slice`](crate::DeviceMatrix::as_slice), for as long as the buffer is borrowed.

@@ -66,6 +66,7 @@ impl<'a, T: Pod> ViewMut<'a, T, 2> {
     subviews! { DeviceMatrix:
         into_block = block_mut(rows: impl RangeBounds<usize>, cols: impl RangeBounds<usize>) -> Self;
         into_row = row_mut(row: usize) -> ViewMut<'a, T>;
+        into_cast<U> = cast_mut() -> ViewMut<'a, U, 2>;
     }
 
     /// [`split_rows_mut`](crate::DeviceMatrix::split_rows_mut), for as long as the buffer is
