@@ -497,6 +497,7 @@ impl Stream {
     }
 
     /// Uses another library's stream. hip-rt waits for it at the end, and does not destroy it.
+    /// Overlaps and captures still have streams of their own, which [`submit`](Self::submit) gives.
     ///
     /// # Safety
     ///
