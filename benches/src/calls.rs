@@ -23,6 +23,7 @@ pub enum Call {
     Clear(usize),
     Copy(usize),
     Synchronize,
+    Mark,
     Record,
     NewStream,
 }
@@ -123,7 +124,12 @@ fn memory(bench: &mut Bench, size: &str, bytes: usize) -> Result<()> {
     time(bench, &name("allocate and drop"), peers, || unsafe { stream.uninit::<u8>(bytes) })?;
     time(bench, &name("zeros"), rival::call(Call::Zeros(bytes))?, || stream.zeros::<u8>(bytes))?;
     time(bench, &name("zeros_2d"), [], || stream.zeros_2d::<u8>(bytes / 1000, 1000))?;
-    time(bench, &name("pinned"), [], || stream.pinned::<u8>(bytes))?;
+    let mut plain = vec![1u8; bytes];
+    let zeroing = contender("zeroing alone", move || {
+        black_box(&mut plain).fill(0);
+        Ok(())
+    });
+    time(bench, &name("pinned"), [zeroing], || stream.pinned::<u8>(bytes))?;
     if stream.device().properties().managed_memory {
         time(bench, &name("managed"), [], || stream.managed::<u8>(bytes))?;
     }
@@ -159,8 +165,9 @@ fn ordering(bench: &mut Bench) -> Result<()> {
     let (other, mut a, mut b) =
         (device.stream()?, stream.zeros::<u8>(4096)?, stream.zeros::<u8>(4096)?);
     time(bench, "synchronize", rival::call(Call::Synchronize)?, || Ok(()))?;
-    time(bench, "record an event", rival::call(Call::Record)?, || stream.record())?;
-    time(bench, "wait for another stream", [], || stream.wait(&other.record()?))?;
+    time(bench, "an event that only orders", rival::call(Call::Mark)?, || stream.mark())?;
+    time(bench, "an event with the time", rival::call(Call::Record)?, || stream.record())?;
+    time(bench, "wait for another stream", [], || stream.wait(&other.mark()?))?;
     time(bench, "time nothing", [], || stream.time(|| Ok(())))?;
     time(bench, "await a fill", [], || a.fill(0).and_then(|()| pollster::block_on(stream.done())))?;
     time(bench, "overlap two fills", [], || stream.overlap(|_| a.fill(0), |_| b.fill(0)))?;

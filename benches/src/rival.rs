@@ -5,6 +5,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use cudarc::driver::sys::CUevent_flags;
 use cudarc::driver::{CudaContext, CudaStream, LaunchConfig, PushKernelArg};
 use cudarc::nvrtc::Ptx;
 
@@ -90,7 +91,8 @@ pub fn call<'a>(call: Call) -> Result<Vec<Contender<'a>>> {
             Call::Clear(_) => stream.memset_zeros(&mut a)?,
             Call::Copy(_) => stream.memcpy_dtod(&b, &mut a)?,
             Call::Synchronize => {}
-            Call::Record => drop(stream.record_event(None)?),
+            Call::Mark => drop(stream.record_event(None)?),
+            Call::Record => drop(stream.record_event(Some(CUevent_flags::CU_EVENT_DEFAULT))?),
             Call::NewStream => drop(stream.context().new_stream()?),
         }
         Ok(())
