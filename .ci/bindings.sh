@@ -17,6 +17,19 @@ link_and_run() {
     cargo test -q -p hip-rt-sys --no-default-features --features bindgen --test installed
 }
 
+step "on cpu and nvidia, no header falls through to an installed ROCm's"
+own=hip-build/include
+for header in /usr/include/hip/*.h "$tools"/headers-*/hip/*.h; do
+    name=hip/${header##*/}
+    [[ -f $own/common/$name || -f $own/cpu/$name && -f $own/nvidia/$name ]] || fail "there is no $name"
+done
+compile() { c++ -std=c++17 -fsyntax-only -D__HIP_PLATFORM_CPU__ -I$own/cpu -I$own/common -x c++ - <<<"$1"; }
+fails_with 'hip_ext.h> exists only on the amd platform' compile '#include <hip/hip_ext.h>'
+fails_with 'call hipCmul' compile $'#include <hip/hip_complex.h>\nhipComplex a, b = a * a;'
+
+step "the host code that tests those platforms is real HIP"
+hipcc -std=c++17 --offload-arch=gfx906 -DEVEN_ON_AMD -fsyntax-only -c conformance/kernels/host_api.cpp
+
 step "HIP 5.2: the committed bindings are fresh"
 hip-sys/regenerate.sh --check
 link_and_run

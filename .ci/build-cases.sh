@@ -13,7 +13,7 @@ same "$(kernel_metadata "$fixture" gfx906 wavefront_size)" 64 "gfx906's wave"
 same "$(kernel_metadata "$fixture" gfx1030 wavefront_size)" 32 "gfx1030's wave"
 
 step "one target, beside flags that are meant for another compiler"
-export GPU_TARGETS=gfx90a CXXFLAGS='-ffast-math -O0'
+export GPU_TARGETS=gfx90a CXXFLAGS='-ffast-math -O0 -flto=auto'
 fixture build -q
 same "$(targets_in "$fixture")" gfx90a "the targets"
 same "$("$fixture")" "gfx90a: -101" "the run without a card"
@@ -56,7 +56,10 @@ rm "$ROCM_PATH/include/hip/hip_runtime_api.h"
 fails_with "has no hip/hip_runtime_api.h; searched $ROCM_PATH/include" fixture build
 ! grep -F 'error[E' "$scratch/output" || fail "Rust errors follow the missing header"
 
-step "the same crate on cpu, which runs it"
-HIP_PLATFORM=cpu FIXTURE_RELOCATABLE=1 fixture build -q
+step "the same crate on cpu, which runs it, through a compiler cache"
+# Like the real one, it takes the compiler first.
+printf '#!/bin/sh\nexec "$@"\n' >"$scratch/site/ccache"
+chmod +x "$scratch/site/ccache"
+CXX="$scratch/site/ccache g++" HIP_PLATFORM=cpu FIXTURE_RELOCATABLE=1 fixture build -q
 same "$("$fixture")" "cpu: 3072" "the result"
 step passed

@@ -8,6 +8,7 @@ fn main() {
         Kernels::new("kernels/declarations.rs"),
         Kernels::new("kernels/interop.rs")
             .file("kernels/interop_library.cpp")
+            .file("kernels/host_api.cpp")
             .define("OFFSET", "5"),
         Kernels::new("kernels/launches.rs"),
         Kernels::new("kernels/math.rs"),

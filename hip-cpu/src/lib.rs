@@ -13,4 +13,5 @@ mod rtc;
 mod settings;
 mod status;
 mod thread;
+mod variables;
 mod work;

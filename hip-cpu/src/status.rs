@@ -31,8 +31,11 @@ impl Status {
     pub const ILLEGAL_ADDRESS: Self = Self(700);
     pub const OUT_OF_RESOURCES: Self = Self(701);
     pub const PEER_ALREADY_ENABLED: Self = Self(704);
+    pub const PEER_NOT_ENABLED: Self = Self(705);
     pub const DESTROYED: Self = Self(709);
     pub const ASSERT: Self = Self(710);
+    pub const ALREADY_REGISTERED: Self = Self(712);
+    pub const NOT_REGISTERED: Self = Self(713);
     pub const LAUNCH_FAILURE: Self = Self(719);
     pub const CAPTURE_UNSUPPORTED: Self = Self(900);
     pub const CAPTURE_INVALIDATED: Self = Self(901);

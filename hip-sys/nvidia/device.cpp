@@ -30,6 +30,9 @@ using hip_nvidia::check;
   X(concurrentKernels, ConcurrentKernels, ConcurrentKernels)                               \
   X(integrated, Integrated, Integrated)                                                    \
   X(ECCEnabled, EccEnabled, EccEnabled)                                                    \
+  X(computeMode, ComputeMode, ComputeMode)                                                 \
+  X(concurrentManagedAccess, ConcurrentManagedAccess, ConcurrentManagedAccess)             \
+  X(isMultiGpuBoard, IsMultiGpuBoard, IsMultiGpuBoard)                                     \
   X(regsPerBlock, MaxRegistersPerBlock, MaxRegistersPerBlock)                              \
   X(sharedMemPerBlock, MaxSharedMemoryPerBlock, MaxSharedMemoryPerBlock)                   \
   X(sharedMemPerBlockOptin, SharedMemPerBlockOptin, MaxSharedMemoryPerBlockOptin)          \
@@ -95,3 +98,5 @@ hipError_t hipDeviceCanAccessPeer(int* can, int device, int peer) {
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
   return check(cudaDeviceEnablePeerAccess(peer, flags));
 }
+
+hipError_t hipDeviceDisablePeerAccess(int peer) { return check(cudaDeviceDisablePeerAccess(peer)); }

@@ -6,6 +6,8 @@ using hip_nvidia::check;
 static_assert(hipHostMallocPortable == cudaHostAllocPortable &&
               hipHostMallocMapped == cudaHostAllocMapped &&
               hipHostMallocWriteCombined == cudaHostAllocWriteCombined);
+static_assert(hipHostRegisterPortable == cudaHostRegisterPortable &&
+              hipHostRegisterMapped == cudaHostRegisterMapped);
 static_assert(hipMemAttachGlobal == cudaMemAttachGlobal && hipMemAttachHost == cudaMemAttachHost);
 static_assert(int(hipMemoryTypeUnregistered) == cudaMemoryTypeUnregistered &&
               int(hipMemoryTypeHost) == cudaMemoryTypeHost &&
@@ -45,6 +47,20 @@ hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags) {
 
 hipError_t hipHostFree(void* pointer) {
   return pointer ? check(cudaFreeHost(pointer)) : hipSuccess;
+}
+
+hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  return check(cudaHostRegister(pointer, bytes, flags));
+}
+
+hipError_t hipHostUnregister(void* pointer) { return check(cudaHostUnregister(pointer)); }
+
+hipError_t hipMallocAsync(void** pointer, size_t bytes, hipStream_t stream) {
+  return check(cudaMallocAsync(pointer, bytes, stream));
+}
+
+hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
+  return check(cudaFreeAsync(pointer, stream));
 }
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {

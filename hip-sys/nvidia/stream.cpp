@@ -39,6 +39,10 @@ hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned fla
   return check(cudaStreamWaitEvent(stream, event, flags));
 }
 
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {
+  return check(cudaLaunchHostFunc(stream, function, data));
+}
+
 hipError_t hipEventCreate(hipEvent_t* event) { return check(cudaEventCreate(event)); }
 
 hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {

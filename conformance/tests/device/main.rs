@@ -4,6 +4,8 @@
 
 mod arguments;
 mod declarations;
+#[cfg(not(hip_amd))]
+mod host_api;
 mod interop;
 mod launches;
 mod math;

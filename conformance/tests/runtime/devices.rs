@@ -5,7 +5,6 @@ use std::thread;
 use hip_conformance::runtime::{dawdle, kernels, mix_slices, stream};
 use hip_rt::{Device, Result, Status, sys};
 
-use crate::order::hand_over_a_variable;
 use crate::{refused, with_settings};
 
 const TWO: (&str, &str) = ("HIP_CPU_DEVICES", "2");
@@ -118,6 +117,13 @@ fn the_cache_is_emptied_before_memory_runs_out() {
 
 #[test]
 #[cfg_attr(not(hip_cpu), ignore = "needs hip-cpu's settings")]
-fn a_variable_that_devices_share_has_one_buffer() {
-    with_settings(&[TWO], || hand_over_a_variable(stream()?, Device::new(1)?.stream()?));
+fn each_device_has_its_own_variable() {
+    with_settings(&[TWO], || {
+        let mut first = kernels::ledger.on(&stream()?)?;
+        let mut second = kernels::ledger.on(&Device::new(1)?.stream()?)?;
+        first.fill(4)?;
+        second.fill(5)?;
+        assert_eq!([first.to_vec()?, second.to_vec()?], [[4; 8], [5; 8]]);
+        Ok(())
+    });
 }

@@ -149,7 +149,7 @@ fn a_variable_has_one_buffer_and_its_writes_are_ordered() -> Result<()> {
 }
 
 /// Writes a variable on `a`, where `b` cannot have it meanwhile, and reads it on `b`.
-pub fn hand_over_a_variable(a: Stream, b: Stream) -> Result<()> {
+fn hand_over_a_variable(a: Stream, b: Stream) -> Result<()> {
     let mut first = kernels::ledger.on(&a)?;
     refused(kernels::ledger.on(&b), &["already holds"]);
     dawdle(&a)?;

@@ -253,9 +253,10 @@ impl Rewriter<'_> {
                 continue;
             }
             let name = tokens.text(tokens.expression_start(at + 1)..at + 1);
+            let managed = if has("__managed__") { ", true" } else { "" };
             self.edits.insert_after(
                 end,
-                format!(" static ::hip_cpu::Variable __hip_variable_{at}{{{name}}};"),
+                format!(" static ::hip_cpu::Variable __hip_variable_{at}{{{name}{managed}}};"),
             );
         }
     }

@@ -84,3 +84,13 @@ extern "C" fn hipDeviceEnablePeerAccess(peer: i32, flags: u32) -> Status {
         Status::PEER_ALREADY_ENABLED.unless(PEERS.lock().insert((device, peer)))
     })
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn hipDeviceDisablePeerAccess(peer: i32) -> Status {
+    call("hipDeviceDisablePeerAccess", || {
+        let (device, peer) = (DEVICE.get(), ordinal(peer)?);
+        // Queued kernels had the access when they were launched.
+        wait_for_device(device)?;
+        Status::PEER_NOT_ENABLED.unless(PEERS.lock().remove(&(device, peer)))
+    })
+}

@@ -42,7 +42,7 @@ pub unsafe fn launch(kernel: Kernel, shape: Shape, arguments: Arguments, stream:
     Status::INVALID_HANDLE.unless(stream.device == DEVICE.get())?;
     // SAFETY: the caller vouches for the arguments.
     let launch = unsafe { Launch::new(kernel, shape, arguments, stream.device) }?;
-    stream.submit(Task::Kernel(Arc::new(launch))).map(drop)
+    stream.submit(Task::Kernel(Arc::new(launch), stream.device)).map(drop)
 }
 
 fn linked(handle: usize) -> Result<Kernel> {

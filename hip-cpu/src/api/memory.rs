@@ -1,16 +1,20 @@
 use super::device::wait_for_device;
 use super::{Out, give, give_if_wanted};
 use crate::call::call;
-use crate::memory::{self, Kind};
+use crate::handles::Handle;
+use crate::memory::{self, Allocation, Kind, registered};
 use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
 use crate::thread::DEVICE;
-use crate::work::capture;
+use crate::work::{Stream, Task, capture};
+use std::sync::Arc;
 
 const PITCH_ALIGNMENT: usize = 256;
 
 const HOST_COHERENCE_FLAGS: u32 = 0xc000_0000;
 const HOST_FLAGS: u32 = HOST_COHERENCE_FLAGS | 0x2000_0007;
+/// Portable and mapped.
+const REGISTER_FLAGS: u32 = 0x3;
 
 /// A `hipPointerAttribute_t`.
 #[derive(Default)]
@@ -28,14 +32,24 @@ fn allocate(kind: Kind, len: usize) -> Result<usize> {
     memory::allocate(kind, DEVICE.get(), len)
 }
 
+fn allocated_at(address: usize, kinds: &[Kind]) -> Result<Arc<Allocation>> {
+    let allocation = memory::find(address).filter(|it| it.data.start == address);
+    let is_ours = |it: &Arc<Allocation>| kinds.contains(&it.kind) && !registered::contains(address);
+    allocation.filter(is_ours).ok_or(Status::INVALID_VALUE)
+}
+
+/// The stream of an allocation or a free in stream order, which a graph cannot hold here.
+fn uncaptured(stream: Handle) -> Result<Stream> {
+    let stream = Stream::get(stream)?;
+    capture::forbid(stream, Status::CAPTURE_UNSUPPORTED).map(|()| stream)
+}
+
 fn free(address: usize, kinds: &[Kind]) -> Result {
     if address == 0 {
         return Ok(());
     }
     capture::forbid_unless_relaxed()?;
-    let allocation = memory::find(address).ok_or(Status::INVALID_VALUE)?;
-    let is_whole = allocation.data.start == address;
-    Status::INVALID_VALUE.unless(is_whole && kinds.contains(&allocation.kind))?;
+    let allocation = allocated_at(address, kinds)?;
     wait_for_device(allocation.device)?;
     memory::free(&allocation)
 }
@@ -94,6 +108,38 @@ extern "C" fn hipFree(address: usize) -> Status {
 #[unsafe(no_mangle)]
 extern "C" fn hipHostFree(address: usize) -> Status {
     call("hipHostFree", || free(address, &[Kind::Pinned]))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipMallocAsync(pointer: Out<usize>, len: usize, stream: Handle) -> Status {
+    call("hipMallocAsync", || {
+        give(pointer, || memory::allocate(Kind::Device, uncaptured(stream)?.device, len))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipFreeAsync(address: usize, stream: Handle) -> Status {
+    call("hipFreeAsync", || {
+        let free = Task::Free(allocated_at(address, &[Kind::Device])?);
+        uncaptured(stream)?.submit(free).map(drop)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipHostRegister(address: usize, len: usize, flags: u32) -> Status {
+    call("hipHostRegister", || {
+        Status::INVALID_VALUE.unless(address != 0 && len != 0 && flags & !REGISTER_FLAGS == 0)?;
+        let end = address.checked_add(len).ok_or(Status::INVALID_VALUE)?;
+        registered::add(DEVICE.get(), address..end)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipHostUnregister(address: usize) -> Status {
+    call("hipHostUnregister", || {
+        wait_for_device(memory::find(address).ok_or(Status::NOT_REGISTERED)?.device)?;
+        registered::remove(address)
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -34,6 +34,9 @@ pub struct Properties {
     concurrent_kernels: u32,
     integrated: u32,
     ecc: u32,
+    compute_mode: u32,
+    concurrent_managed_access: u32,
+    multi_gpu_board: u32,
 }
 
 impl Properties {
@@ -69,6 +72,9 @@ impl Properties {
             concurrent_kernels: 1,
             integrated: 0,
             ecc: 0,
+            compute_mode: 0,
+            concurrent_managed_access: 1,
+            multi_gpu_board: 0,
         }
     }
 
@@ -78,8 +84,11 @@ impl Properties {
             0 => self.ecc,
             3 => self.maps_host_memory,
             5 => self.clock_khz,
+            6 => self.compute_mode,
             8 => self.concurrent_kernels,
+            9 => self.concurrent_managed_access,
             16 => self.integrated,
+            17 => self.multi_gpu_board,
             19 => self.l2_cache,
             23 => self.major,
             24 => self.managed_memory,

@@ -6,13 +6,15 @@ use crate::handles::Handle;
 use crate::kernel::abi::VariableRecord;
 use crate::memory::{self, Kind};
 use crate::status::{Result, Status};
+use crate::thread::DEVICE;
+use crate::variables;
 
 #[unsafe(no_mangle)]
 extern "C" fn hipCpuRegisterVariable(record: &VariableRecord) {
-    memory::add_variable(0, record);
+    variables::register(record);
 }
 
-/// A symbol's handle is the variable's address.
+/// A symbol's handle is the address that linked code has for it.
 fn size(symbol: usize) -> Result<usize> {
     require_linked_code()?;
     let variable = memory::find(symbol).filter(|it| matches!(it.kind, Kind::Variable { .. }));
@@ -20,10 +22,10 @@ fn size(symbol: usize) -> Result<usize> {
     Ok(variable.ok_or(Status::INVALID_SYMBOL)?.data.len())
 }
 
-/// The address of `len` bytes of a variable.
+/// The address of `len` bytes of a variable on the current device.
 fn part(symbol: usize, offset: usize, len: usize) -> Result<usize> {
     Status::INVALID_VALUE.unless(offset.saturating_add(len) <= size(symbol)?)?;
-    Ok(symbol + offset)
+    Ok(variables::address_on(DEVICE.get(), symbol) + offset)
 }
 
 #[unsafe(no_mangle)]

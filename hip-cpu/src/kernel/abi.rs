@@ -127,4 +127,5 @@ pub struct VariableRecord {
     pub address: usize,
     pub size: usize,
     pub writable: bool,
+    pub managed: bool,
 }

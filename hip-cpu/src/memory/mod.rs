@@ -2,6 +2,7 @@
 
 mod allocation;
 mod mapping;
+pub mod registered;
 
 pub use allocation::{Allocation, Kind};
 pub use mapping::POISON;

@@ -13,8 +13,9 @@ pub use graph::{EXECUTABLES, GRAPHS, Graph};
 pub use stream::{STREAMS, Stream};
 pub use transfer::{Region, Source, Transfer};
 
-use crate::fault;
 use crate::kernel::Launch;
+use crate::memory::{self, Allocation, Kind};
+use crate::{fault, variables};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -23,7 +24,9 @@ pub enum Task {
     Wait,
     Stamp(Arc<OnceLock<Instant>>),
     Transfer(Box<Transfer>),
-    Kernel(Arc<Launch>),
+    /// With its device.
+    Kernel(Arc<Launch>, usize),
+    Free(Arc<Allocation>),
     Graph(Arc<Graph>),
     /// A function of the caller's, and its argument.
     Host(extern "C" fn(usize), usize),
@@ -35,8 +38,16 @@ impl Task {
             _ if fault::check().is_err() => {}
             Self::Wait => {}
             Self::Stamp(time) => _ = time.set(Instant::now()),
-            Self::Transfer(transfer) => transfer.run(),
-            Self::Kernel(launch) => launch.run(),
+            Self::Transfer(transfer) => {
+                // Other devices' variables have addresses of their own, and never move.
+                match transfer.kinds().contains(&Some(Kind::Variable { writable: true })) {
+                    true => variables::with_values_of(0, || transfer.run()),
+                    false => transfer.run(),
+                }
+            }
+            Self::Kernel(launch, device) => variables::with_values_of(*device, || launch.run()),
+            // It reports its own errors.
+            Self::Free(allocation) => _ = memory::free(allocation),
             Self::Host(function, data) => function(*data),
             Self::Graph(graph) => graph.tasks.iter().for_each(Self::run),
         }

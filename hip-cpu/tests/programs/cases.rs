@@ -30,6 +30,7 @@ pub const PROGRAMS: &[(&str, &[Case])] = &[
     ("ordering", ORDERING),
     ("modules", MODULES),
     ("hazards", HAZARDS),
+    ("host_api", HOST_API),
 ];
 
 const SYNTAX: &[Case] =
@@ -142,6 +143,15 @@ const ORDERING: &[Case] = &[
     case("many_streams").with("SEED=1"),
     case("graphs"),
     case("capture_errors"),
+];
+
+const HOST_API: &[Case] = &[
+    case("variables_of_each_device").with("DEVICES=3"),
+    case("variables_of_each_device").with("DEVICES=3 SEED=1"),
+    case("peer_access_ends").with("DEVICES=2").says("hip-cpu: kernel put: * without peer access *"),
+    case("registered_memory").with("LEAKS=1"),
+    case("freed_in_stream_order").with("SEED=1").says("hip-cpu: kernel put, *use after free*"),
+    case("refusals"),
 ];
 
 const MODULES: &[Case] = &[

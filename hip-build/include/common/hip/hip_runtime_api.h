@@ -1,7 +1,9 @@
 // The part of the HIP C API that the `nvidia` and `cpu` platforms export.
 #pragma once
 #include <hip/detail/types.h>
+#include <hip/driver_types.h>
 #include <hip/hip_version.h>
+#include <hip/library_types.h>
 
 #ifdef __cplusplus
 #define HIP_DETAIL_DEFAULT(value) = value
@@ -27,6 +29,7 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
 hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest);
 hipError_t hipDeviceCanAccessPeer(int* can, int device, int peer);
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags);
+hipError_t hipDeviceDisablePeerAccess(int peer);
 
 // Memory
 hipError_t hipMemGetInfo(size_t* free, size_t* total);
@@ -37,6 +40,10 @@ hipError_t hipMallocManaged(void** pointer, size_t bytes,
 hipError_t hipFree(void* pointer);
 hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags);
 hipError_t hipHostFree(void* pointer);
+hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned flags);
+hipError_t hipHostUnregister(void* pointer);
+hipError_t hipMallocAsync(void** pointer, size_t bytes, hipStream_t stream);
+hipError_t hipFreeAsync(void* pointer, hipStream_t stream);
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer);
 
 // Copies and fills
@@ -82,6 +89,7 @@ hipError_t hipStreamSynchronize(hipStream_t stream);
 hipError_t hipStreamQuery(hipStream_t stream);
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event,
                               unsigned flags HIP_DETAIL_DEFAULT(0));
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data);
 
 // Events
 hipError_t hipEventCreate(hipEvent_t* event);
@@ -129,4 +137,5 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
 }
 #include <hip/detail/conveniences.h>
 #include <hip/detail/overloads.h>
+#include <hip/detail/volumes.h>
 #endif

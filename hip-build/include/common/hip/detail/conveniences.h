@@ -31,6 +31,8 @@ enum hipMemoryAdvise {
   hipMemAdviseUnsetAccessedBy,
 };
 
+typedef void (*hipStreamCallback_t)(hipStream_t stream, hipError_t status, void* data);
+
 extern "C++" {
 
 // Hints
@@ -55,6 +57,54 @@ inline hipError_t hipInit(unsigned) {
 inline hipError_t hipDeviceReset() { return hipDeviceSynchronize(); }
 
 inline hipError_t hipDriverGetVersion(int* version) { return hipRuntimeGetVersion(version); }
+
+inline hipError_t hipDeviceGet(hipDevice_t* device, int ordinal) {
+  int width;
+  hipError_t status = hipDeviceGetAttribute(&width, hipDeviceAttributeWarpSize, ordinal);
+  if (status == hipSuccess) *device = ordinal;
+  return status;
+}
+
+inline hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
+  hipDeviceProp_t properties;
+  if (!name || length <= 0) return hipErrorInvalidValue;
+  if (hipError_t status = hipGetDeviceProperties(&properties, device)) return status;
+  int end = 0;
+  for (; end < length - 1 && properties.name[end]; ++end) name[end] = properties.name[end];
+  name[end] = 0;
+  return hipSuccess;
+}
+
+inline hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
+  hipDeviceProp_t properties;
+  hipError_t status = hipGetDeviceProperties(&properties, device);
+  if (status == hipSuccess) *bytes = properties.totalGlobalMem;
+  return status;
+}
+
+// Streams
+
+// After a fault the callback does not run.
+inline hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data,
+                                       unsigned flags) {
+  struct Call {
+    hipStream_t stream;
+    hipStreamCallback_t callback;
+    void* data;
+  };
+  if (!callback || flags) return hipErrorInvalidValue;
+  auto run = [](void* pointer) {
+    const Call call = *(Call*)pointer;
+    delete (Call*)pointer;
+    call.callback(call.stream, hipSuccess, call.data);
+  };
+  // A graph would run it more than once. The query refuses a capturing stream, as HIP does here.
+  hipError_t status = hipStreamQuery(stream);
+  if (status != hipSuccess && status != hipErrorNotReady) return status;
+  Call* call = new Call{stream, callback, data};
+  if ((status = hipLaunchHostFunc(stream, run, call))) delete call;
+  return status;
+}
 
 // Memory
 
@@ -88,6 +138,21 @@ inline hipError_t hipMemcpyDtoH(void* to, hipDeviceptr_t from, size_t bytes) {
 
 inline hipError_t hipMemcpyDtoD(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes) {
   return hipMemcpy(to, from, bytes, hipMemcpyDeviceToDevice);
+}
+
+inline hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, const void* from, size_t bytes,
+                                     hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyHostToDevice, stream);
+}
+
+inline hipError_t hipMemcpyDtoHAsync(void* to, hipDeviceptr_t from, size_t bytes,
+                                     hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToHost, stream);
+}
+
+inline hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes,
+                                     hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToDevice, stream);
 }
 
 inline hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind kind,

@@ -21,6 +21,11 @@ hipError_t hipMalloc(T** pointer, size_t bytes) {
 }
 
 template <class T>
+hipError_t hipMallocAsync(T** pointer, size_t bytes, hipStream_t stream) {
+  return hipMallocAsync((void**)pointer, bytes, stream);
+}
+
+template <class T>
 hipError_t hipMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
   return hipMallocPitch((void**)pointer, pitch, width, height);
 }

@@ -32,6 +32,8 @@ typedef struct hipGraphExec* hipGraphExec_t;
 typedef struct ihipModule_t* hipModule_t;
 typedef struct ihipModuleSymbol_t* hipFunction_t;
 typedef void* hipDeviceptr_t;
+typedef int hipDevice_t;
+typedef void (*hipHostFn_t)(void* data);
 
 #define hipStreamDefault 0x0
 #define hipStreamNonBlocking 0x1
@@ -45,6 +47,9 @@ typedef void* hipDeviceptr_t;
 #define hipHostMallocNumaUser 0x20000000
 #define hipHostMallocCoherent 0x40000000
 #define hipHostMallocNonCoherent 0x80000000
+#define hipHostRegisterDefault 0x0
+#define hipHostRegisterPortable 0x1
+#define hipHostRegisterMapped 0x2
 #define hipMemAttachGlobal 0x1
 #define hipMemAttachHost 0x2
 
@@ -60,7 +65,15 @@ typedef enum hipError_t {
   hipErrorMemoryAllocation = hipErrorOutOfMemory,
   hipErrorInitializationError = hipErrorNotInitialized,
   hipErrorInvalidResourceHandle = hipErrorInvalidHandle,
+  HIP_SUCCESS = hipSuccess,
 } hipError_t;
+
+typedef enum hipComputeMode {
+  hipComputeModeDefault = 0,
+  hipComputeModeExclusive = 1,
+  hipComputeModeProhibited = 2,
+  hipComputeModeExclusiveProcess = 3,
+} hipComputeMode;
 
 typedef enum hipMemcpyKind {
   hipMemcpyHostToHost = 0,
@@ -122,6 +135,9 @@ typedef struct hipDeviceProp_t {
   int concurrentKernels;
   int integrated;
   int ECCEnabled;
+  int computeMode;
+  int concurrentManagedAccess;
+  int isMultiGpuBoard;
 } hipDeviceProp_t;
 
 // One attribute for each number in hipDeviceProp_t that fits an int.
@@ -129,8 +145,11 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeEccEnabled = 0,
   hipDeviceAttributeCanMapHostMemory = 3,
   hipDeviceAttributeClockRate = 5,
+  hipDeviceAttributeComputeMode = 6,
   hipDeviceAttributeConcurrentKernels = 8,
+  hipDeviceAttributeConcurrentManagedAccess = 9,
   hipDeviceAttributeIntegrated = 16,
+  hipDeviceAttributeIsMultiGpuBoard = 17,
   hipDeviceAttributeL2CacheSize = 19,
   hipDeviceAttributeComputeCapabilityMajor = 23,
   hipDeviceAttributeManagedMemory = 24,

@@ -71,6 +71,7 @@ struct VariableRecord {
   const void* address;
   size_t size;
   bool writable;
+  bool managed;  // all devices and the host share it
 };
 
 }  // namespace hip_cpu

@@ -169,9 +169,9 @@ HIP_CPU_INLINE void claim_shared(unsigned long long& claimed_in, Types&... varia
 
 struct Variable : VariableRecord {
   template <class T>
-  explicit Variable(T& variable)
+  explicit Variable(T& variable, bool managed_ = false)
       : VariableRecord{nullptr, (const void*)__builtin_addressof(variable), sizeof(T),
-                       !std::is_const_v<T>} {
+                       !std::is_const_v<T>, managed_} {
     hipCpuRegisterVariable(this);
   }
 };
