@@ -29,7 +29,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Parser;
-use hip_rt::{Device, DeviceMatrix, HostBuffer, Launch, Stream};
+use hip_rt::{Device, DeviceMatrix, HostBuffer, Stream};
 use mpi::point_to_point::send_receive_into;
 use mpi::topology::{Process, SimpleCommunicator};
 use mpi::traits::Communicator;
@@ -120,12 +120,11 @@ fn step(
 
 /// One Jacobi step between two views of one shape, for all cells but the outermost.
 fn relax(from: &DeviceMatrix<f32>, to: &mut DeviceMatrix<f32>) -> hip_rt::Result<()> {
-    let (rows, cols, pitch) = (from.rows() - 2, from.cols().saturating_sub(2), from.pitch());
-    assert_eq!(pitch, to.pitch());
-    let mut inside = to.block_mut(1..1 + rows, 1..1 + cols)?;
-    let launch = Launch::tiling((cols, rows.min(1 << 16)), (cols.clamp(1, 64), 4));
-    // SAFETY: `inside` has rows x cols cells, `from` one more on every side, and both this pitch.
-    unsafe { kernels::jacobi(from.stream(), launch, from, &mut inside, rows, cols, pitch) }
+    if from.cols() < 3 {
+        return Ok(());
+    }
+    let mut inside = to.block_mut(1..from.rows() - 1, 1..from.cols() - 1)?;
+    kernels::jacobi(from, &mut inside)
 }
 
 /// The way to a neighbouring rank. MPI sees only host memory, so it need not be GPU-aware.

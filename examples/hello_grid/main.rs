@@ -25,8 +25,7 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let stream = Device::new(0)?.stream()?;
     // In C++: hello<<<dim3(3, 2), dim3(5, 3), 0, stream>>>();
-    // SAFETY: the kernel touches no memory.
-    unsafe { kernels::hello(&stream, Launch::new((3, 2), (5, 3)))? };
+    kernels::hello(&stream, Launch::new((3, 2), (5, 3)))?;
     // The launch has only been queued. Its output is out once the stream has finished.
     Ok(stream.synchronize()?)
 }

@@ -43,9 +43,9 @@ pub struct Job {
 impl Job {
     pub fn new(args: Args) -> Result<Self> {
         let (clock, whole) = (Instant::now(), args.input.is_none() && args.memory.is_none());
-        let mut file = args.input.as_ref().map(Reader::open).transpose()?;
+        let mut file = args.input.as_ref().map(|path| Reader::open(path)).transpose()?;
         let random = || Piece::whole(args.rows, args.cols, Order::C);
-        let matrix = file.as_ref().map_or_else(random, Reader::matrix)?;
+        let matrix = file.as_ref().map_or_else(random, |file| file.matrix())?;
         let (rows, dtype) = (matrix.rows().len(), file.as_ref().map_or(Dtype::F32, Reader::dtype));
         let sum_dtype = match dtype.kind() {
             'c' => bail!("the input holds complex numbers, which rowsum does not sum"),

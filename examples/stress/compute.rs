@@ -13,42 +13,23 @@ use crate::trial::Trial;
 const ROUND: Duration = Duration::from_millis(50);
 
 pub fn registers(trial: &mut Trial) -> Result<()> {
-    let (stream, launch) = (trial.stream, trial.launch());
-    run(trial, reference::registers, 3 * STEPS, 1, |work, out| {
-        // SAFETY: `out` has an element for each thread.
-        unsafe { kernels::registers(stream, launch, work, out) }
-    })
+    run(trial, reference::registers, 3 * STEPS, 1, |work, out| kernels::registers(work, out))
 }
 
 pub fn pressure(trial: &mut Trial) -> Result<()> {
-    let (stream, launch) = (trial.stream, trial.launch());
-    run(trial, reference::pressure, SWEEPS * LIVE, BLOCK, |work, out| {
-        // SAFETY: `out` has an element for each block, to which its threads add atomically.
-        unsafe { kernels::pressure(stream, launch, work, out) }
-    })
+    run(trial, reference::pressure, SWEEPS * LIVE, BLOCK, |work, out| kernels::pressure(work, out))
 }
 
 pub fn l1_cache(trial: &mut Trial) -> Result<()> {
-    let (stream, launch) = (trial.stream, trial.launch());
     let host = reference::table();
-    let table = stream.upload(&host)?;
-    run(
-        trial,
-        |seed| reference::l1_cache(&host, seed),
-        4 * STEPS,
-        1,
-        |work, out| {
-            // SAFETY: the table has `TABLE` words, and `out` an element for each thread.
-            unsafe { kernels::l1_cache(stream, launch, work, &table, out) }
-        },
-    )
+    let table = trial.stream.upload(&host)?;
+    let piece = |seed| reference::l1_cache(&host, seed);
+    run(trial, piece, 4 * STEPS, 1, |work, out| kernels::l1_cache(work, &table, out))
 }
 
 pub fn shared_memory(trial: &mut Trial) -> Result<()> {
-    let (stream, launch) = (trial.stream, trial.launch());
     run(trial, reference::shared_memory, 8 * STEPS, 1, |work, out| {
-        // SAFETY: `out` has an element for each thread.
-        unsafe { kernels::shared_memory(stream, launch, work, out) }
+        kernels::shared_memory(work, out)
     })
 }
 
@@ -64,7 +45,7 @@ fn run(
     kernel: impl Fn(Work, &mut DeviceSlice<u32>) -> hip_rt::Result<()>,
 ) -> Result<()> {
     let pieces = Vec::from_iter((0..SEEDS).map(piece));
-    let threads = trial.launch().grid.0[0] * BLOCK;
+    let threads = trial.blocks() * BLOCK;
     let mut out = trial.stream.zeros(threads / sharing)?;
     let mut work = Work { first: 0, repeats: 1 };
     while trial.goes_on() {

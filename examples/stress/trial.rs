@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hip_rt::{DeviceSlice, Launch, Result, Stream};
+use hip_rt::{DeviceSlice, Result, Stream};
 use indicatif::ProgressBar;
 
 use crate::kernels::BLOCK;
@@ -44,10 +44,10 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// As many threads as the card can hold at once.
-    pub fn launch(&self) -> Launch {
+    /// As many blocks as the card can hold at once.
+    pub fn blocks(&self) -> usize {
         let card = self.stream.device().properties();
-        Launch::new(card.compute_units * card.max_threads_per_unit.div_ceil(BLOCK), BLOCK)
+        card.compute_units * card.max_threads_per_unit.div_ceil(BLOCK)
     }
 
     /// Whether there is time for another round. There always is for the first.
@@ -75,7 +75,7 @@ impl<'a> Trial<'a> {
     pub fn tamper(&mut self, results: &mut DeviceSlice<u32>) -> Result<()> {
         if std::mem::take(&mut self.inject_fault) {
             let mut last = results.slice_mut(results.len() - 1..)?;
-            let word = last.to_vec()?[0];
+            let word = last.get(0)?;
             last.copy_from_host(&[word ^ 0x10])?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use clap::Parser;
-use hip_rt::{Device, Launch, ProfilerRange, Stream};
+use hip_rt::{Device, ProfilerRange, Stream};
 
 use kernels::SAMPLES;
 
@@ -64,9 +64,9 @@ fn ramp(step: f32) -> Vec<f32> {
 fn check(stream: &Stream, step: f32, how: &str) -> Result<()> {
     let _range = ProfilerRange::new("check");
     let mut wrong = stream.zeros(1)?;
-    // SAFETY: the kernel reads the array, which this stream holds, and adds atomically to `wrong`.
-    unsafe { kernels::count_wrong(stream, Launch::covering(SAMPLES), step, &mut wrong)? };
-    let wrong = wrong.to_vec()?[0];
+    // SAFETY: the kernel reads the array, which this stream holds.
+    unsafe { kernels::count_wrong(step, &mut wrong)? };
+    let wrong = wrong.get(0)?;
     ensure!(wrong == 0, "{wrong} of the samples copied {how} are wrong");
     common::print(format_args!("Copied {SAMPLES} floats {how}: the kernel finds all of them right"))
 }

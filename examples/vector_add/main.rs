@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use hip_rt::{Device, Launch, Stream};
+use hip_rt::{Device, Stream};
 
 /// Adds integer vectors three ways, and checks the results.
 #[derive(Parser)]
@@ -41,9 +41,8 @@ fn one_block_for_each_element(stream: &Stream) -> Result<()> {
     let b = stream.upload(&Vec::from_iter(1..11))?;
     let mut sum = stream.zeros(10)?;
 
-    // The types are checked, but Rust cannot see which elements a C++ kernel touches.
-    // SAFETY: block i touches element i, and each buffer has ten.
-    unsafe { kernels::add_by_block(stream, Launch::new(10, 1), &a, &b, &mut sum)? };
+    // The declaration gives the grid and has the lengths checked, and so can promise `safe`.
+    kernels::add_by_block(&a, &b, &mut sum)?;
 
     // `to_vec` waits for the kernel.
     common::print("10 blocks of 1 thread:")?;
@@ -55,8 +54,7 @@ fn fewer_threads_than_elements(stream: &Stream) -> Result<()> {
     let mut sum = stream.zeros(a.len())?;
 
     // One buffer can be both inputs. As the output too, it would not compile.
-    // SAFETY: the kernel stays below the length that it is given, which all buffers have.
-    unsafe { kernels::add_grid_stride(stream, Launch::new(2, 4), &a, &a, &mut sum, a.len())? };
+    kernels::add_grid_stride(&a, &a, &mut sum)?;
 
     common::print("\n2 blocks of 4 threads, in a grid-stride loop:")?;
     show(&sum.to_vec()?, 32, |i| (i, i))
@@ -67,7 +65,7 @@ fn tuned(stream: &Stream, len: i32) -> Result<()> {
     let b = stream.upload(&Vec::from_iter((0..len).map(|i| 2 * i)))?;
     let mut sum = stream.zeros(a.len())?;
 
-    // hip-kernels checks the lengths and chooses the launch, so its functions are safe.
+    // hip-kernels chooses the launch that suits the card.
     let time = common::median_time(stream, || hip_kernels::add(&a, &b, &mut sum))?;
 
     let rate = common::gigabytes_per_second(3 * size_of::<i32>() * a.len(), time);

@@ -8,7 +8,7 @@ use crate::Dtype;
 use crate::error::invalid;
 
 /// A type that files load as and save from: the integers of 8 to 64 bits, [`f16`](struct@f16),
-/// `f32`, `f64` and, with feature `num-complex`, `Complex<f32>` and `Complex<f64>`.
+/// `f32`, `f64` and, with feature `complex`, `Complex<f32>` and `Complex<f64>`.
 pub trait Element: Convert {
     /// What a file calls this type.
     const DTYPE: Dtype;
@@ -70,7 +70,7 @@ floats! {
     f64 => F64, |x| x as f64, |x| x;
 }
 
-#[cfg(feature = "num-complex")]
+#[cfg(feature = "complex")]
 mod complex {
     use num_complex::Complex;
 

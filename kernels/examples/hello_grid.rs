@@ -1,2 +1,2 @@
-/// Prints a line for each thread.
-fn hello();
+/// Prints a line for each thread. It touches no memory, so any launch is safe.
+safe fn hello();

@@ -24,19 +24,27 @@ struct Work {
 
 /// Dependent floating-point and integer arithmetic. Writes each thread's total.
 #[cpp = "stress::registers"]
-fn registers(work: Work, out: &mut [u32]);
+#[blocks(out.len() / BLOCK)]
+#[block_size(BLOCK)]
+safe fn registers(work: Work, out: &mut [u32]);
 
 /// Arithmetic on `LIVE` values at once. Adds each thread's total to its block's element.
 #[cpp = "stress::pressure"]
-fn pressure(work: Work, out: &mut [u32]);
+#[blocks(out.len())]
+#[block_size(BLOCK)]
+safe fn pressure(work: Work, out: &mut [u32]);
 
 /// Reads `TABLE` words over and over. Writes each thread's total.
 #[cpp = "stress::l1_cache"]
-fn l1_cache(work: Work, table: &[u32], out: &mut [u32]);
+#[blocks(out.len() / BLOCK)]
+#[block_size(BLOCK)]
+safe fn l1_cache(work: Work, #[len = TABLE] table: &[u32], out: &mut [u32]);
 
 /// Reads and writes shared memory. Writes each thread's total.
 #[cpp = "stress::shared_memory"]
-fn shared_memory(work: Work, out: &mut [u32]);
+#[blocks(out.len() / BLOCK)]
+#[block_size(BLOCK)]
+safe fn shared_memory(work: Work, out: &mut [u32]);
 
 /// The number of wrong words, and one of them.
 #[repr(C)]
@@ -49,7 +57,7 @@ struct Faults {
 
 /// Gives each word a hash of its index.
 #[cpp = "stress::write_pattern"]
-fn write_pattern(pairs: &mut [[u64; 2]], n: usize);
+fn write_pattern(pairs: &mut [[u64; 2]], #[len(pairs)] n: usize);
 
 /// Checks that each word is its hash with the bits of `flipped` inverted. With `WRITE`, it then
 /// inverts the bits of `flip` in the word that it read.
@@ -57,8 +65,8 @@ fn write_pattern(pairs: &mut [[u64; 2]], n: usize);
 #[instances(<true>, <false>)]
 fn device_memory<const WRITE: bool>(
     pairs: &mut [[u64; 2]],
-    n: usize,
+    #[len(pairs)] n: usize,
     flipped: u64,
     flip: u64,
-    faults: &mut [Faults],
+    #[len = 1] faults: &mut [Faults],
 );

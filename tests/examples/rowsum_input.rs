@@ -213,6 +213,7 @@ fn a_damaged_header_gets_one_short_line_of_plain_text() {
         let output = example("rowsum").args(files.args()).output().unwrap();
         let error = String::from_utf8(output.stderr).unwrap();
         assert!(error.starts_with("error: cannot read") && error.len() < 300, "{error:?}");
+        assert!(error.contains("(at examples/rowsum/"), "{error:?}");
         assert!(!error.trim_end().contains(char::is_control), "{error:?}");
     }
 }

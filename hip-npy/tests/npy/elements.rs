@@ -58,7 +58,7 @@ fn a_view_takes_the_bits_as_they_are() -> Result<()> {
 }
 
 #[test]
-#[cfg(feature = "num-complex")]
+#[cfg(feature = "complex")]
 fn each_part_of_a_complex_number_is_swapped_alone() -> Result<()> {
     use num_complex::Complex;
     let stored = [[1_f32.to_be_bytes(), (-2_f32).to_be_bytes()]];
