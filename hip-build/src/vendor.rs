@@ -113,7 +113,8 @@ impl Vendor {
         let named = env::split_paths(&named).filter(|folder| !folder.as_os_str().is_empty());
         let folders: Vec<_> = named.chain(folders.iter().cloned()).collect();
         if let Some(path) = folders.iter().find_map(|folder| library_in(folder, &file)) {
-            return open(&path).map_err(|why| format!("cannot open {}: {why}", path.display()));
+            return open(&path)
+                .map_err(|why| format!("{name} in {} will not open: {why}", path.display()));
         }
         let mut searched: Vec<_> =
             folders.iter().map(|folder| folder.display().to_string()).collect();

@@ -1,17 +1,16 @@
 //! The examination, from the toolkit to a kernel on each card.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
 use hip_build::{Compiler, Error, Kind, Platform, Toolkit};
 
-use crate::child::{self, Outcome};
+use crate::child::Outcome;
 use crate::machine::Machine;
 use crate::probe::{self, Probes};
 use crate::problem::{Problem, Stops};
 use crate::report::{Card, Report};
-use crate::{Arguments, access, loader, symptom};
+use crate::{Arguments, access, library, loader, symptom};
 
 pub fn examine(arguments: &Arguments) -> Report {
     let mut examination = Examination {
@@ -90,10 +89,9 @@ impl Examination {
         self.report.targets_reason = Some(compiler.targets().reason.clone());
         let probes = probe::build(&compiler, scratch.path()).map_err(failed)?;
         self.report.probe_compiled = true;
-        match probes {
-            Some(probes) if !build_only => self.run(toolkit, &probes),
-            _ => Ok(()),
-        }
+        let Some(probes) = probes else { return Ok(()) };
+        self.report.libraries = library::find(toolkit, &probes.library, self.limit);
+        if build_only { Ok(()) } else { self.run(toolkit, &probes) }
     }
 
     fn run(&mut self, toolkit: &Toolkit, probes: &Probes) -> Result<(), Problem> {
@@ -125,16 +123,16 @@ impl Examination {
             };
             self.report.problems.extend(problem);
         }
+        for library in &mut self.report.libraries {
+            self.report.problems.extend(library.try_out(&probes.library, &cards, self.limit));
+        }
         self.report.cards = Some(cards);
         Ok(())
     }
 
-    /// Runs a probe in its own folder, so that a core dump goes away with it.
     fn start(&self, probe: &Path, card: Option<usize>) -> Result<Outcome, Problem> {
-        let mut command = Command::new(probe);
-        command.args(card.map(|number| number.to_string()));
-        command.current_dir(probe.parent().unwrap_or(probe));
-        child::run(&mut command, self.limit).map_err(unusable_scratch)
+        let card = card.map(|number| number.to_string());
+        probe::start(probe, card, self.limit).map_err(unusable_scratch)
     }
 
     /// Blames `failure` on the targets if they lack a card's. Any card counts, since old runtimes

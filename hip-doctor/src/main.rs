@@ -6,6 +6,7 @@
 mod access;
 mod child;
 mod examine;
+mod library;
 mod loader;
 mod machine;
 mod probe;

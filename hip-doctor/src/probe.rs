@@ -1,24 +1,30 @@
 //! Builds the programs in `probe/` as Cargo would build a user's.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use hip_build::{Compiler, Error, Options, Platform, Result, cpu, run};
 
+use crate::child::{self, Outcome};
 use crate::report::Card;
 
 const SOURCES: &[(&str, &str)] = &[
     ("api.h", include_str!("../probe/api.h")),
     ("cards.cpp", include_str!("../probe/cards.cpp")),
     ("kernel.cpp", include_str!("../probe/kernel.cpp")),
+    ("library.cpp", include_str!("../probe/library.cpp")),
 ];
 
-/// The two probe programs.
+/// The probe programs.
 pub struct Probes {
     /// Lists the cards, for [`parse_cards`].
     pub cards: PathBuf,
     /// Takes a card's number and runs a kernel on it.
     pub kernel: PathBuf,
+    /// Opens a vendor's library, and makes one call of it.
+    pub library: PathBuf,
 }
 
 /// Builds the probes in `folder`.
@@ -30,7 +36,7 @@ pub fn build(compiler: &Compiler, folder: &Path) -> Result<Option<Probes>> {
     let options = Options::default();
     let mut kernels = compiler.kernel_command(&options)?;
     let libraries: &[&str] = match compiler.toolkit().platform() {
-        Platform::Amd => &["-lamdhip64"],
+        Platform::Amd => &["-lamdhip64", "-ldl"],
         Platform::Nvidia => &["-lcudart_static", "-ldl", "-lrt", "-lpthread"],
         Platform::Cpu => {
             // The doctor may have been copied away from hip-build's own folder of them.
@@ -54,7 +60,18 @@ pub fn build(compiler: &Compiler, folder: &Path) -> Result<Option<Probes>> {
     Ok(Some(Probes {
         kernel: program("kernel", kernels)?,
         cards: program("cards", compiler.host_command(&options)?)?,
+        library: program("library", compiler.host_command(&options)?)?,
     }))
+}
+
+/// Runs a probe in its own folder, so that a core dump goes away with it.
+pub fn start(
+    probe: &Path,
+    arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+    limit: Duration,
+) -> std::io::Result<Outcome> {
+    let mut command = Command::new(probe);
+    child::run(command.args(arguments).current_dir(probe.parent().unwrap_or(probe)), limit)
 }
 
 fn write(folder: &Path, files: &[(&str, &str)]) -> Result<()> {

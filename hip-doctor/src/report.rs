@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::library::Library;
 use crate::machine::Node;
 use crate::problem::{Problem, Stops};
 
@@ -26,6 +27,7 @@ pub struct Report {
     pub variables: BTreeMap<&'static str, String>,
     /// `None` if the runtime was not asked, or gave no answer.
     pub cards: Option<Vec<Card>>,
+    pub libraries: Vec<Library>,
     pub problems: Vec<Problem>,
 }
 

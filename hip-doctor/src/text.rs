@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use crate::library::Library;
 use crate::machine::Node;
 use crate::problem::{Problem, Stops};
 use crate::report::{Card, Report};
@@ -26,6 +27,7 @@ impl Display for Report {
         if let Some(cards) = &self.cards {
             row_or_none(f, "Cards", cards)?;
         }
+        row(f, "Libraries", &self.libraries)?;
         for problem in &self.problems {
             write!(f, "\n{problem}")?;
         }
@@ -72,6 +74,20 @@ impl Display for Card {
             self.memory as f64 / f64::from(1 << 30),
             if self.probe_passed { "passed" } else { "failed" },
         )
+    }
+}
+
+impl Display for Library {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let outcome = match self.call_passed {
+            Some(true) => "one call passed",
+            Some(false) => "one call failed",
+            None => "opens",
+        };
+        match &self.file {
+            Some(file) => write!(f, "{}, {file}: {outcome}", self.name),
+            None => write!(f, "{}", self.error.as_deref().unwrap_or_default()),
+        }
     }
 }
 

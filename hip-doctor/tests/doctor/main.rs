@@ -6,3 +6,4 @@ mod libraries;
 mod report;
 mod run;
 mod site;
+mod vendors;

@@ -68,6 +68,16 @@ impl Site {
         self.link(&format!("{folder}/libamdhip64.so"), soname);
     }
 
+    /// Builds a mock of rocBLAS, hipFFT and RCCL in one, and gives it each of these paths.
+    pub fn vendor_libraries(&mut self, files: &[&str]) -> &mut Self {
+        let mut command = self.compiler("vendors.so");
+        hip_build::run(command.args(["-shared", "-fPIC"]).arg(mock().join("vendors.cpp"))).unwrap();
+        files.iter().for_each(|file| {
+            std::fs::hard_link(self.path("vendors.so"), self.new_file(file)).unwrap()
+        });
+        self
+    }
+
     /// Links a user's program with the runtime in `folder`, and has the doctor check it.
     pub fn program(&mut self, folder: &str, flags: &[&str]) -> &mut Self {
         let source = "#include <hip/hip_runtime.h>\nint main() { return hipSetDevice(0); }\n";
