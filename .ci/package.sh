@@ -29,7 +29,7 @@ HIP_PLATFORM=cpu cargo package -q --workspace --allow-dirty
 packages=$scratch/packages
 mkdir "$packages"
 version=$(cargo pkgid -p hip-rt | sed 's/.*[#@]//')
-published=(hip-build hip-code-object hip-cpu hip-doctor hip-kernels hip-npy hip-rt hip-rt-sys)
+published=(hip-{blas,build,code-object,comm,cpu,doctor,fft,kernels,npy,rt,rt-sys,vendor})
 for name in "${published[@]}"; do
     tar xzf "$target/package/$name-$version.crate" -C "$packages"
     [[ -s $packages/$name-$version/README.md ]] || fail "$name has no README"

@@ -36,7 +36,17 @@ impl<F: Functions> Library<F> {
     #[inline]
     pub fn get(&self) -> Result<&Opened<F>, Cause> {
         let opened = self.opened.get_or_init(|| self.open());
-        opened.as_ref().map_err(|why| Cause::Invalid(why.clone()))
+        opened.as_ref().map_err(|why| Cause::Unavailable(why.clone()))
+    }
+
+    /// The library's file.
+    ///
+    /// # Errors
+    ///
+    /// As [`get`](Self::get), and if the library lacks any function that is bound.
+    pub fn complete(&self) -> Result<&Path, Cause> {
+        let opened = self.get()?;
+        opened.missing.first().map_or(Ok(&opened.path), |name| Err(opened.lacks(name)))
     }
 
     fn open(&self) -> Result<Opened<F>, String> {
@@ -90,14 +100,14 @@ impl<F> Opened<F> {
     #[cold]
     pub fn failed(&self, call: &'static str, status: i32) -> Cause {
         let meaning = (self.meaning)(&self.functions, status);
-        Cause::Invalid(format!("{}: {call} failed with {status}: {meaning}", self.name))
+        Cause::Library { library: self.name, call, status, meaning }
     }
 
     /// The error for a function that this release lacks.
     #[cold]
     pub fn lacks(&self, call: &'static str) -> Cause {
         let (name, path) = (self.name, self.path.display());
-        Cause::Invalid(format!("{name} in {path} has no {call}: use a newer toolkit"))
+        Cause::Unavailable(format!("{name} in {path} has no {call}: use a newer toolkit"))
     }
 }
 

@@ -1,10 +1,12 @@
 /// Turns bindgen's declarations into a struct `Functions`, with an optional pointer for each.
+///
+/// They may unwind: hipFFT before 6.2 lets C++ exceptions out.
 #[macro_export]
 macro_rules! functions {
     ($(pub fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) $(-> $result:ty)?;)*) => {
         #[derive(Debug)]
         pub struct Functions {
-            $(pub $name: Option<unsafe extern "C" fn($($parameter: $kind),*) $(-> $result)?>,)*
+            $(pub $name: Option<unsafe extern "C-unwind" fn($($parameter: $kind),*) $(-> $result)?>,)*
         }
 
         impl $crate::Functions for Functions {
