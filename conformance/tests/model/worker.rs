@@ -86,7 +86,7 @@ impl<'a> Worker<'a> {
             10..15 if live => self.replay(),
             15..17 if live => self.exchange(),
             17 if self.depth == 0 && self.random.u32(..20) == 0 => self.replace_stream(),
-            26..30 if !live => self.stray(stream),
+            26..46 if !live => self.refused_moves(stream),
             18..26 if self.buffers.len() < MAX_BUFFERS => self.allocate(stream),
             _ => match self.take(|memory| memory.stream() == stream) {
                 Some(memory) => self.operate(memory),
@@ -159,15 +159,14 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Moves another stream's buffer to a stream that is capturing.
-    fn stray(&mut self, capturing: &Stream) -> Result<()> {
-        let Some(mut memory) = self.take(|memory| memory.stream() != capturing) else {
-            return Ok(());
-        };
-        assert!(memory.move_to(capturing).is_err());
-        let checked = memory.check();
-        self.buffers.push(memory);
-        checked
+    /// Tries to move each buffer to or from a stream that is capturing.
+    fn refused_moves(&mut self, capturing: &Stream) -> Result<()> {
+        let other = self.any_stream();
+        for memory in self.buffers.iter_mut().filter(|_| other != *capturing) {
+            let target = if memory.stream() == capturing { &other } else { capturing };
+            assert!(memory.move_to(target).is_err());
+        }
+        Ok(())
     }
 
     fn allocate(&mut self, stream: &Stream) -> Result<()> {
@@ -216,11 +215,21 @@ impl<'a> Worker<'a> {
     }
 
     fn capture(&mut self, stream: &Stream) -> Result<()> {
+        // A refused call can only do harm to a fence that has work before it.
+        if let Some(mut memory) = self.take(|memory| memory.is_host() && memory.stream() == stream)
+        {
+            let work = Work::queue(&mut self.random, &mut memory, None)?;
+            self.did(work);
+            self.buffers.push(memory);
+        }
         self.captured = Some(Vec::new());
         self.depth += 1;
         let graph = survive(|| stream.capture(|side| self.body(side)))?;
         self.depth -= 1;
         self.graphs.extend(graph.zip(self.captured.take()));
+        if self.random.bool() {
+            self.buffers.iter().filter(|memory| memory.is_host()).try_for_each(Memory::check)?;
+        }
         if self.graphs.len() > MAX_GRAPHS {
             let oldest = self.graphs.remove(0);
             if self.commons.forgets && self.random.u32(..50) == 0 {

@@ -89,7 +89,8 @@ fn a_refused_call_leaves_the_fence_where_it_was() {
                 let (mut pinned, mut other) = (a.pinned::<u32>(4)?, b.zeros::<u32>(4)?);
                 dawdle(a)?;
                 pinned.fill(7)?;
-                capturing.capture(|_| {
+                // Dropping the graph would wait for the stream.
+                let _graph = capturing.capture(|_| {
                     refused(pinned.move_to(b), &["capturing"]);
                     refused(other.copy_from_peer(&pinned), &["capturing"]);
                     Ok(())
