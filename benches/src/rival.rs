@@ -38,7 +38,7 @@ fn waiting<'a>(
     })
 }
 
-/// Uploads from and downloads to `host`, which all contenders share.
+/// Uploads from and downloads to `host`.
 pub fn transfer(transfer: Transfer, host: &RefCell<Vec<u32>>) -> Result<Vec<Contender<'_>>> {
     let stream = default_stream()?;
     let mut array = stream.clone_htod(&*host.borrow())?;

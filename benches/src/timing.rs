@@ -62,8 +62,8 @@ pub fn on_host<'a>(contenders: impl IntoIterator<Item = Contender<'a>>) -> Resul
     for round in 0..samples(0.0) {
         for (_, once, work, taken) in &mut runners {
             if round < samples(*once) {
-                // Otherwise it pays for the last contender's traces: a staged download leaves the
-                // slice in other cores' caches, which halves the speed of the next copy into it.
+                // Otherwise it pays for the last contender's traces: a new `Vec` can be the memory
+                // that a staged download has just left in other cores' caches.
                 if *once < 20.0 * SAMPLE_US {
                     work()?;
                 }

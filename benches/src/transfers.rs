@@ -34,8 +34,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> Result<()> {
     let (stream, device) = (&bench.stream, bench.stream.device());
     let source = Vec::from_iter(0..bytes as u32 / 4);
-    let (host, array) = (RefCell::new(source.clone()), RefCell::new(stream.upload(&source)?));
+    // Each contender has a slice of its own. A staged download leaves its slice in the caches of
+    // many cores, which doubles the time of the driver's next downloads into it.
+    let hosts = [(); 3].map(|()| RefCell::new(source.clone()));
+    let array = RefCell::new(stream.upload(&source)?);
     let copy = |transfer, staging| -> Result<()> {
+        let host = &hosts[usize::from(staging)];
         device.set_staging(staging);
         match transfer {
             Transfer::Upload => array.borrow_mut().copy_from_host(&host.borrow())?,
@@ -46,6 +50,7 @@ fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> 
     };
     let usual = device.staging();
     for staging in [usual, !usual] {
+        let host = &hosts[usize::from(staging)];
         array.borrow_mut().fill(0)?;
         copy(Transfer::Upload, staging)?;
         host.borrow_mut().fill(1);
@@ -59,7 +64,7 @@ fn one_size(bench: &mut Bench, transfer: Transfer, name: &str, bytes: usize) -> 
         contender(OURS, || copy(transfer, usual)),
         contender(other, || copy(transfer, !usual)),
     ];
-    contenders.extend(rival::transfer(transfer, &host)?);
+    contenders.extend(rival::transfer(transfer, &hosts[2])?);
     let us = on_host(contenders)?;
     device.set_staging(usual);
     bench.report.add(Case { bytes: Some(bytes), ..Case::new(format!("{name}, {bytes} bytes"), us) })
