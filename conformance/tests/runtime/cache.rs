@@ -64,7 +64,7 @@ fn a_capture_reuses_the_buffers_that_it_makes_and_drops() {
         let (mut total, input) = (stream.zeros::<u32>(1)?, stream.upload(&vec![1u32; MIB / 4])?);
         let mut addresses = Vec::new();
         let graph = stream.capture(|_| {
-            mix_slices(&mut total, &*input.slice(..1)?, 0)?;
+            mix_slices(&mut total, &input.slice(..1)?, 0)?;
             // Each replay reads it, so it is not the capture's to reuse.
             drop(input);
             (0..300).try_for_each(|step| {
@@ -72,7 +72,7 @@ fn a_capture_reuses_the_buffers_that_it_makes_and_drops() {
                 // SAFETY: nothing writes to them.
                 let counters = unsafe { stream.counters(8) }?;
                 addresses.extend([scratch.as_ptr(), counters.as_ptr()]);
-                mix_slices(&mut total, &*scratch.slice(..1)?, step)?;
+                mix_slices(&mut total, &scratch.slice(..1)?, step)?;
                 scratch.slice_mut(..1)?.fill(9)
             })
         })?;
