@@ -6,7 +6,7 @@ use hip_rt::{Cause, Result, Stream};
 use crate::agreement::disagreement;
 use crate::arrays::Packed;
 use crate::plan::{Place, Plan, describe_pairs};
-use crate::rccl::{self, Handle, Side, Watchdog};
+use crate::rccl::{self, Backlog, Handle, Side, Watchdog};
 use crate::{Backend, Call, Options, host};
 
 /// Several cards that one thread drives, each as a rank. It needs neither MPI nor an id.
@@ -30,6 +30,7 @@ pub struct Cards {
     streams: Vec<Stream>,
     /// One for each stream, or none on the host back end.
     handles: Vec<Arc<Handle>>,
+    backlogs: Vec<Backlog>,
 }
 
 impl Cards {
@@ -57,7 +58,8 @@ impl Cards {
             }
             handles = Handle::for_cards(&watchdog, streams)?;
         }
-        Ok(Self { streams: streams.to_vec(), handles })
+        let backlogs = handles.iter().map(|_| Backlog::default()).collect();
+        Ok(Self { streams: streams.to_vec(), handles, backlogs })
     }
 
     /// The ranks' streams.
@@ -96,6 +98,9 @@ impl Cards {
                 return Err(Cause::Invalid("a graph cannot hold calls of `Cards`".into()).into());
             }
             packed.push(arrays);
+        }
+        for (backlog, stream) in self.backlogs.iter_mut().zip(&self.streams) {
+            backlog.make_room(stream)?;
         }
         let dense = packed.iter_mut().map(Packed::dense);
         if self.handles.is_empty() {

@@ -19,6 +19,7 @@ pub enum Fault {
     BlocksTheStream,
     /// Until an abort, or for a second.
     BlocksTheHost,
+    NeverReturns,
 }
 
 #[derive(Default)]
@@ -204,6 +205,9 @@ unsafe extern "C" fn all_reduce(
         Fault::Refuses => 5,
         // SAFETY: see above.
         Fault::BlocksTheStream => unsafe { hipLaunchHostFunc(stream, kernel, comm.cast()) as _ },
+        Fault::NeverReturns => loop {
+            std::thread::park();
+        },
         Fault::BlocksTheHost => {
             wait_for_abort(1);
             std::thread::sleep(std::time::Duration::from_millis(100));

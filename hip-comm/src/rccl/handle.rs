@@ -1,12 +1,12 @@
 use std::ffi::c_int;
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
-use std::{ptr, thread};
+use std::ptr;
+use std::sync::Arc;
 
 use hip_rt::bytemuck::cast;
 use hip_rt::{Cause, Result, Status, Stream, sys};
 use hip_vendor::call;
 
+use super::side_thread::within;
 use super::watchdog::{GRACE, Raw};
 use super::{Watchdog, settles};
 use crate::options::overdue;
@@ -92,18 +92,4 @@ impl Drop for Handle {
         let destroy = move || unsafe { call!(api, ncclCommDestroy({ raw }.0)) };
         let _ = within(GRACE.min(watchdog.timeout()), destroy, drop);
     }
-}
-
-/// Runs `work` on a new thread, which is left behind after `timeout` and hands its result to
-/// `too_late`.
-fn within<R: Send + 'static>(
-    timeout: Duration,
-    work: impl FnOnce() -> R + Send + 'static,
-    too_late: impl FnOnce(R) + Send + 'static,
-) -> Result<Option<R>, Cause> {
-    let (sender, receiver) = mpsc::sync_channel(0);
-    let run = move || sender.send(work()).unwrap_or_else(|unsent| too_late(unsent.0));
-    // The library keeps large structures on the stack, and expects the system's default.
-    thread::Builder::new().name("hip-comm".into()).stack_size(8 << 20).spawn(run)?;
-    Ok(receiver.recv_timeout(timeout).ok())
 }

@@ -1,5 +1,6 @@
 //! The back end on RCCL, or on NCCL, which has the same interface.
 
+mod backlog;
 #[cfg(all(test, platform = "cpu"))]
 mod fake;
 mod handle;
@@ -7,10 +8,12 @@ mod library;
 mod marks;
 mod queue;
 mod rank;
+mod side_thread;
 #[cfg(all(test, platform = "cpu"))]
 mod tests;
 mod watchdog;
 
+pub(crate) use backlog::Backlog;
 pub(crate) use handle::Handle;
 pub(crate) use library::Library;
 pub(crate) use queue::{Side, queue};

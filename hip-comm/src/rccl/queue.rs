@@ -4,8 +4,8 @@ use std::ffi::{c_int, c_void};
 use std::ptr;
 use std::sync::Arc;
 
-use hip_rt::{Cause, Error, Result, Stream, Submission};
-use hip_vendor::call;
+use hip_rt::{Cause, Result, Stream, Submission};
+use hip_vendor::{Failure, call};
 
 use super::Handle;
 use super::marks::{BEGUN, ENDED};
@@ -31,7 +31,8 @@ pub(crate) unsafe fn queue(sides: &mut [Side<'_>]) -> Result<()> {
     let watchdog = &ranks[0].0.watchdog;
     let api = watchdog.library().api;
     // The library queues nothing before the group ends, and fences move only after this closure.
-    Stream::submit_all(sides.iter_mut().map(|side| (side.stream, side.arrays.args())), |sides| {
+    let arrays = sides.iter_mut().map(|side| (side.stream, side.arrays.args()));
+    Stream::submit_all(arrays, |sides| {
         let _selected = sides[0].0.select()?;
         let sides = || ranks.iter().zip(&sides);
         let mark = |value| {
@@ -41,22 +42,21 @@ pub(crate) unsafe fn queue(sides: &mut [Side<'_>]) -> Result<()> {
                 watchdog.card(handle.card).1.set(submission, value)
             })
         };
-        watchdog.call(|| {
+        let group = || {
             mark(BEGUN)?;
             // SAFETY: the group ends below on every way out, as nothing between can panic.
             unsafe { call!(api, ncclGroupStart()) }?;
             let added = sides().try_for_each(|((handle, plan), (submission, arrays))| {
                 let _selected = submission.select()?;
                 // SAFETY: the caller's promise, and the watchdog frees no handle during this.
-                Ok::<_, Error>(unsafe { add(handle, plan, submission, arrays) }?)
+                Ok::<_, Failure>(unsafe { add(handle, plan, submission, arrays) }?)
             });
             // SAFETY: it ends the group above.
-            let ended = unsafe { call!(api, ncclGroupEnd()) };
-            added?;
-            ended?;
-            mark(ENDED)
-        })
-    })
+            added.and(unsafe { call!(api, ncclGroupEnd()) }.map_err(Failure::from))
+        };
+        watchdog.call(|| group().and(mark(ENDED).map_err(Failure::from)))
+    })?;
+    Ok(())
 }
 
 /// # Safety

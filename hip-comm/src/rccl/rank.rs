@@ -6,7 +6,7 @@ use std::time::Duration;
 use hip_rt::bytemuck::{cast_slice, cast_slice_mut};
 use hip_rt::{Cause, Priority, Result, Stream};
 
-use super::{Handle, Side, Watchdog, queue};
+use super::{Backlog, Handle, Side, Watchdog, queue};
 use crate::arrays::{Bytes, Dense, Part};
 use crate::link::{Link, NOTE, Note};
 use crate::plan::{Collective, Place, Plan, Route};
@@ -18,6 +18,7 @@ pub(crate) struct Rank {
     graph: Weak<Arc<Handle>>,
     control: Control,
     stream: Stream,
+    backlog: Backlog,
 }
 
 /// Carries notes. It has a communicator and a stream of its own, so that a note neither meets a
@@ -37,7 +38,8 @@ impl Rank {
             handle: Handle::join(&watchdog, id, place)?,
             place,
         };
-        Ok(Self { data: control.open()?, graph: Weak::new(), control, stream: stream.clone() })
+        let (data, stream) = (control.open()?, stream.clone());
+        Ok(Self { data, graph: Weak::new(), control, stream, backlog: Backlog::default() })
     }
 
     fn watchdog(&self) -> &Watchdog {
@@ -114,6 +116,9 @@ impl Link for Rank {
     }
 
     unsafe fn run(&mut self, plan: &Plan, arrays: Dense<'_>, capturing: bool) -> Result<()> {
+        if !capturing {
+            self.backlog.make_room(&self.stream)?;
+        }
         let graph = capturing.then(|| self.graph.upgrade().expect("the call was admitted"));
         let handle = graph.as_deref().unwrap_or(&self.data);
         // SAFETY: the caller's promise.

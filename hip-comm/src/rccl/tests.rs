@@ -101,6 +101,16 @@ fn a_stuck_kernel_fails_the_wait_on_every_release() -> Result<()> {
 }
 
 #[test]
+fn a_loop_behind_a_stuck_kernel_waits_outside_the_library() -> Result<()> {
+    let _library = fake::install(22203);
+    let (mut ranks, mut array) = faulty_rank(Fault::BlocksTheStream)?;
+    let summed = (0..10_000).try_for_each(|_| ranks.all_reduce_in_place(&mut array, Op::Sum));
+    fails(summed, "did not end within");
+    assert!(take_log().matches("reduce").count() <= 64);
+    Ok(())
+}
+
+#[test]
 fn a_stuck_replay_fails_the_wait() -> Result<()> {
     let _library = fake::install(22203);
     let (mut ranks, mut array) = faulty_rank(Fault::BlocksTheStream)?;
@@ -128,6 +138,22 @@ fn nothing_is_freed_under_a_blocked_caller() -> Result<()> {
         let log = take_log();
         assert!(log.starts_with(&format!("( reduce 3 with 2 on card 0 {order}")), "{log}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_library_that_ignores_an_abort_ends_the_process() -> Result<()> {
+    if std::env::var_os("TEST_CHILD").is_some() {
+        let _library = fake::install(22203);
+        let (mut ranks, mut array) = faulty_rank(Fault::NeverReturns)?;
+        return ranks.all_reduce_in_place(&mut array, Op::Sum);
+    }
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = child.args(["ignores_an_abort", "--nocapture"]).env("TEST_CHILD", "1").output();
+    let output = output.unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && said.contains("the library does not stop"), "{said}");
+    assert!(said.contains("did not end within 200ms"), "{said}");
     Ok(())
 }
 

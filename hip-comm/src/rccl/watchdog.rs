@@ -3,12 +3,13 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
-use std::{iter, process, thread};
+use std::{iter, mem, thread};
 
+use hip_rt::sys::hipError_t;
 use hip_rt::{Cause, Result, Stream};
-use hip_vendor::call;
+use hip_vendor::{Failure, call};
 
 use super::marks::{self, Marks};
 use super::{Library, lock};
@@ -17,8 +18,8 @@ use crate::sys::{ncclComm_t, ncclSuccess};
 
 const TICK: Duration = Duration::from_millis(20);
 
-/// How long the library gets to unwind or to free a communicator.
-pub(super) const GRACE: Duration = Duration::from_secs(10);
+/// How long the library gets to stop after an abort, or to free a communicator.
+pub(super) const GRACE: Duration = Duration::from_secs(if cfg!(test) { 3 } else { 10 });
 
 /// A communicator of the library.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,14 +101,17 @@ impl Watchdog {
 
     /// Runs calls of the library, during which no watched communicator is freed. After an error
     /// the library's state is unknown, so that fails them all.
-    pub(super) fn call(&self, calls: impl FnOnce() -> Result<()>) -> Result<()> {
+    pub(super) fn call(&self, calls: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
         let _only = lock(&self.watched.calls);
         self.check()?;
         self.watched.inside.store(marks::BEGUN, Ordering::Relaxed);
         let outcome = calls();
         self.watched.inside.store(marks::ENDED, Ordering::Relaxed);
         self.check()?;
-        outcome.inspect_err(|error| self.watched.fail(error.cause().to_string()))
+        outcome.inspect_err(|failure| match failure {
+            Failure::Cause(cause) => self.watched.fail(cause.to_string()),
+            Failure::Error(error) => self.watched.fail(error.cause().to_string()),
+        })
     }
 }
 
@@ -129,32 +133,55 @@ impl Watched {
     }
 
     fn watch(&self, stopped: &Receiver<()>) {
-        let words = self.cards.iter().flat_map(|(_, marks)| marks.words());
-        let mut words: Vec<_> =
-            words.chain(iter::once(&self.inside)).zip(iter::repeat(Duration::ZERO)).collect();
-        let mut last = Instant::now();
-        loop {
-            let stop = stopped.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout);
-            // The time for which a scheduler suspends the whole job does not count.
-            let tick = std::mem::replace(&mut last, Instant::now()).elapsed().min(50 * TICK);
+        let api = self.library.api;
+        self.each_tick(stopped, |waited, _| {
             let timeout = *lock(&self.timeout);
-            for (word, waited) in &mut words {
-                *waited = if marks::is_unchanged(word) { *waited + tick } else { Duration::ZERO };
-                if *waited > timeout {
-                    self.fail(overdue(&format!("a call of {}", self.library.api.name()), timeout));
-                }
-            }
-            if let Some(cause) = self.background_error() {
+            if waited > timeout {
+                self.fail(overdue(&format!("a call of {}", api.name()), timeout));
+            } else if let Some(cause) = self.background_error() {
                 self.fail(format!("the connection to a peer is lost: {cause}"));
             }
-            if let Some(why) = self.failure.get() {
-                self.fail(why.clone());
-                return self.abort();
+            self.failure.get().is_none()
+        });
+        let Some(why) = self.failure.get() else { return };
+        self.fail(why.clone());
+        thread::scope(|scope| {
+            scope.spawn(|| self.abort());
+            self.each_tick(stopped, |waited, in_call| {
+                // A kernel's fault leaves a mark behind as well, but then waits return.
+                if in_call > GRACE || (waited > GRACE && self.is_busy()) {
+                    eprintln!("hip-comm: {why}; the library does not stop, so the process ends");
+                    // Exit handlers would wait for the device.
+                    // SAFETY: it takes no pointer.
+                    unsafe { libc::_exit(1) };
+                }
+                true
+            });
+        });
+    }
+
+    /// Tells `go_on` how long the oldest call has been waiting, and how long a thread has been in
+    /// the library, until it says no or the watchdog stops.
+    fn each_tick(&self, stopped: &Receiver<()>, mut go_on: impl FnMut(Duration, Duration) -> bool) {
+        let marks = self.cards.iter().flat_map(|(_, marks)| marks.words());
+        let words: Vec<_> = iter::once(&self.inside).chain(marks).collect();
+        let (mut waits, mut last) = (vec![Duration::ZERO; words.len()], Instant::now());
+        while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            // The time for which a scheduler suspends the whole job does not count.
+            let tick = mem::replace(&mut last, Instant::now()).elapsed().min(50 * TICK);
+            for (word, waited) in words.iter().zip(&mut waits) {
+                *waited = if marks::is_unchanged(word) { *waited + tick } else { Duration::ZERO };
             }
-            if stop {
+            if !go_on(waits.iter().copied().max().unwrap_or_default(), waits[0]) {
                 return;
             }
         }
+    }
+
+    fn is_busy(&self) -> bool {
+        // SAFETY: the streams are alive.
+        let query = |stream: &Stream| unsafe { hip_rt::sys::hipStreamQuery(stream.as_raw()) };
+        self.cards.iter().any(|(stream, _)| query(stream) == hipError_t::hipErrorNotReady)
     }
 
     fn background_error(&self) -> Option<Cause> {
@@ -171,37 +198,23 @@ impl Watched {
     /// Freeing one communicator waits for the device, and so for the kernels of the others: all
     /// must be told to stop first.
     fn abort(&self) {
-        let (api, live) = (self.library.api, std::mem::take(&mut *lock(&self.live)));
+        let (api, live) = (self.library.api, mem::take(&mut *lock(&self.live)));
         // SAFETY: they are ours now, and none is freed before the last call has left the library.
         let abort = |raw: Raw| drop(unsafe { call!(api, ncclCommAbort(raw.0)) });
+        // Since the failure is set, no call enters the library again.
+        let wait_for_caller = || drop(lock(&self.calls));
         if self.library.aborts_in_two_steps() {
             // SAFETY: it takes no argument.
             let _ = unsafe { call!(api, ncclGroupStart()) };
             live.into_iter().for_each(abort);
-            self.wait_for_caller();
+            wait_for_caller();
             // SAFETY: it ends the group above.
             let _ = unsafe { call!(api, ncclGroupEnd()) };
         } else {
-            self.wait_for_caller();
+            wait_for_caller();
             thread::scope(|scope| {
                 live.into_iter().for_each(|raw| drop(scope.spawn(move || abort(raw))))
             });
-        }
-    }
-
-    /// Waits until no thread is in a call. Since the failure is set, none enters again.
-    fn wait_for_caller(&self) {
-        let start = Instant::now();
-        while matches!(self.calls.try_lock(), Err(TryLockError::WouldBlock)) {
-            if start.elapsed() > GRACE {
-                // Nothing can return to that thread, and freeing what it uses would be unsound.
-                let why = self.failure.get().map_or("", String::as_str);
-                eprintln!(
-                    "hip-comm: {why}; the library cannot be interrupted, so the process ends"
-                );
-                process::abort();
-            }
-            thread::sleep(TICK);
         }
     }
 }

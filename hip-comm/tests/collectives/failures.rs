@@ -121,7 +121,7 @@ pub fn a_silent_rank(process: &Process) -> Result<()> {
     if !is_last(&first) {
         first.set_timeout(DEADLINE);
         gives_up(|| first.send(&message, process.size - 1));
-        // So many calls fill the queues, and the host blocks inside the library.
+        // So many calls would fill the library's queues.
         gives_up(|| (0..100_000).try_for_each(|_| second.all_reduce_in_place(&mut array, Op::Max)));
     }
     process.meet().map(drop)

@@ -166,8 +166,10 @@ fn supervise(name: &str, start: Start, size: usize) {
             // SAFETY: it takes no pointer, and the child has not been reaped.
             unsafe { libc::kill(child.id() as _, libc::SIGTERM) };
         }
-        let clean = child.wait().unwrap().success();
-        passed &= clean || start != Start::Id || read(&format!("passed-{rank}")) == "killed";
+        let status = child.wait().unwrap();
+        println!("child {rank}: {status}");
+        passed &=
+            status.success() || start != Start::Id || read(&format!("passed-{rank}")) == "killed";
     }
     println!("{}", read("log"));
     assert!(passed, "a rank failed");
