@@ -27,6 +27,7 @@ fn main() {
         Kernels::new("kernels/sort.rs"),
         #[cfg(feature = "transpose")]
         Kernels::new("kernels/transpose.rs"),
+        Kernels::new("kernels/examples/cg.rs"),
         Kernels::new("kernels/examples/halo.rs"),
         Kernels::new("kernels/examples/hello_grid.rs"),
         Kernels::new("kernels/examples/stress.rs"),

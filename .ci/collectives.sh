@@ -8,5 +8,5 @@ need_mpi
 export HIP_PLATFORM=cpu HIP_CPU_DEVICES=2 HIP_CPU_SEED=1 HIP_CPU_FAULTS=1
 
 step "every back end that needs no card"
-cargo test -q -p hip-comm --features mpi --lib --test collectives
+cargo test -q --workspace --features hip-kernels/mpi --test collectives
 step passed

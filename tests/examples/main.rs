@@ -3,6 +3,7 @@
 //! Plain `cargo test` builds them first. `cargo test --test examples` does not, so put
 //! `cargo build --examples` before it.
 
+mod cg;
 mod hello_grid;
 #[cfg(feature = "mpi")]
 mod mpi;
