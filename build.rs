@@ -14,6 +14,12 @@ fn main() {
         Kernels::new("kernels/extremes.rs"),
         #[cfg(feature = "statistics")]
         Kernels::new("kernels/statistics.rs"),
+        #[cfg(feature = "arithmetic")]
+        Kernels::new("kernels/arithmetic.rs"),
+        #[cfg(feature = "casts")]
+        Kernels::new("kernels/casts.rs"),
+        #[cfg(feature = "normal")]
+        Kernels::new("kernels/normal.rs"),
         Kernels::new("kernels/library.rs"),
         #[cfg(feature = "gather")]
         Kernels::new("kernels/gather.rs"),

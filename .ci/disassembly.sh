@@ -45,7 +45,7 @@ describe() {
 # REGISTERS are those of a thread at half occupancy, or 0 to check only what any code must have.
 check() {
     step "$1"
-    describe "$1" | sed 's/hip_kernels:://g' | awk -v wave="$2" -v half="$3" -v reductions="$4" '
+    describe "$1" | sed 's/hip_kernels:://g; s/(anonymous namespace):://g' | awk -v wave="$2" -v half="$3" -v reductions="$4" '
         function need(holds, what) { if (!holds) { print name ": " what; failed = 1 } }
         {
             shared = $4; registers = $5; loads = $7; half_loads = $8; stores = $9
@@ -64,9 +64,9 @@ check() {
             # two, and the planner asks the runtime how many fit.
             is_wide = name ~ /^reduce_long_columns<(Extreme|Moments)<(__half|hip_bfloat16)/
             if (is_reduction) need(shared <= (is_wide ? 32768 : 16384), shared " bytes of shared memory")
-            if (is_sum || name ~ /^(fill|add)/) need(registers <= half && $6 <= 96, registers " and " $6 " registers")
-            if (name ~ /^(fill|add|reduce_short_columns)/) need(stores, "no 16-byte store")
-            if (name ~ /^add/) need(loads >= 2, "its two 16-byte loads are not in flight together")
+            if (is_sum || name ~ /^(fill|map)_/) need(registers <= half && $6 <= 96, registers " and " $6 " registers")
+            if (name ~ /^(fill_|map_.*_(same|plus)_|reduce_short_columns)/) need(stores, "no 16-byte store")
+            if (name ~ /^map_.*_plus_/) need(loads >= 2, "its two 16-byte loads are not in flight together")
             # A thread of the short columns loads 8 bytes a row if a result is wider than a term.
             if (is_reduction) need((name ~ /short_columns/ ? half_loads : loads) >= 4, "a batch of loads is not in flight together")
         }

@@ -5,4 +5,6 @@ fn main() {
     #[cfg(feature = "sort")]
     let peers = peers.file("kernels/primitives.cpp");
     peers.compile();
+    #[cfg(feature = "algorithms")]
+    hip_build::Kernels::new("kernels/maps.rs").compile();
 }

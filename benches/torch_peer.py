@@ -82,6 +82,12 @@ WORK: dict[str, Callable[[Any, Any, int], object]] = {
     "gather": lambda a, b, n: a.index_select(0, b),
     "histogram of N bins": lambda a, b, n: torch.histc(a, n, 0, 1),
     "sums by N labels": lambda a, b, n: a.new_zeros(n, a.shape[1]).index_add_(0, b, a),
+    "scale": lambda a, b, n: a.mul_(-1),
+    "axpy": lambda a, b, n: a.add_(b, alpha=-1),
+    "fill_normal": lambda a, b, n: a.normal_(),
+    "subtract a row": lambda a, b, n: a - b[0],
+    "subtract a column": lambda a, b, n: a - b.flatten()[: len(a), None],
+    "cast to f16": lambda a, b, n: a.half(),
     "sort of pairs": lambda a, b, n: a.flatten().sort(stable=True),
 }
 # For these, `b` is a random index for each row, below `n` or else below the count of rows.

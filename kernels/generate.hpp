@@ -1,4 +1,4 @@
-// The frame of every kernel that writes each element of a vector once.
+// The frame of a kernel that makes each element of a vector from its index.
 #pragma once
 
 #include "pack.hpp"

@@ -1,4 +1,5 @@
 // Fills and `add`. library.rs declares them, and lists the types to compile.
-#include "elementwise.hpp"
+#include "arithmetic.hpp"
+#include "random.hpp"
 
 using namespace hip_kernels;

@@ -5,11 +5,34 @@ const BLOCK: u32 = 256;
 #[cpp = "kBatch"]
 const BATCH: u32 = 4;
 
+#[repr(C)]
+struct MapPlan {
+    rows: usize,
+    cols: usize,
+    pitch: usize,
+    span: usize,
+    len: usize,
+    reciprocal: u64,
+    lead: u32,
+    boundary_mask: u32,
+    period: u32,
+    period_reciprocal: u32,
+    by_rows: bool,
+}
+
+#[operations(map)]
+#[instances(<u8>, <u16>, <u32>, <u64>)]
+safe fn same<T>(value: T) -> T;
+
+#[operations(map)]
 #[instances(<f32>, <f64>, <i32>, <i64>, <f16>, <bf16>)]
-fn fill<T>(out: &mut [T], n: usize, value: T);
+safe fn plus<T>(a: T, b: T) -> T;
 
 #[instances(<f32>, <f64>, <i32>, <i64>, <f16>, <bf16>)]
-fn fill_uniform<T>(out: &mut [T], n: usize, state: u64, first_index: u64);
+fn fill_uniform<T>(out: &mut [T], #[len(out)] n: usize, state: u64, first_index: u64);
 
-#[instances(<f32>, <f64>, <i32>, <i64>, <f16>, <bf16>)]
-fn add<T>(a: &[T], b: &[T], out: &mut [T], n: usize);
+/// A part of an element that is being filled in.
+trait Word: same {}
+
+/// Seals `Summable`, and carries generic callers to the instances of the kernels.
+trait Compiled: plus + fill_uniform {}

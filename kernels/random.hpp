@@ -1,6 +1,7 @@
 // Uniform numbers as a pure function of a state and an index.
 #pragma once
 
+#include "generate.hpp"
 #include "total.hpp"
 
 namespace hip_kernels {
@@ -57,6 +58,14 @@ __device__ inline Pack<T> uniform_pack(uint64_t state, uint64_t index) {
     set_uniform(pack.at[j], words[j / kPerWord], j % kPerWord);
   }
   return pack;
+}
+
+template <class T>
+__global__ void __launch_bounds__(kBlock)
+    fill_uniform(T* out, size_t n, uint64_t state, uint64_t first_index) {
+  const auto pack = [&](size_t i) { return uniform_pack<T>(state, first_index + i); };
+  generate<kBatch>(
+      out, n, [&](size_t i) { return pack(i).at[0]; }, pack);
 }
 
 }  // namespace hip_kernels

@@ -133,6 +133,16 @@ __device__ inline void start_copy(Word* to, const Word* from) {
 __device__ inline void finish_copies() {}
 #endif
 
+// Whether this holds in each running lane of the wave, to choose a path that all can take. A CPU
+// gains nothing by that, so there a thread answers for itself.
+#if defined(__HIP_PLATFORM_NVIDIA__)
+__device__ inline bool in_all_lanes(bool holds) { return __all_sync(__activemask(), holds); }
+#elif defined(__HIP_PLATFORM_AMD__)
+__device__ inline bool in_all_lanes(bool holds) { return __all(holds); }
+#else
+__device__ inline bool in_all_lanes(bool holds) { return holds; }
+#endif
+
 // Two hints for AMD's compiler, which return their argument.
 // `opaque` hides where a value came from. Without it a loop keeps an address for each of its
 // loads in registers, and waits for each load in turn to take its 16-bit elements apart.

@@ -1,51 +1,13 @@
-//! Fills and vector addition.
+//! The maps that need no feature: `add`, and fills, which map the identity over an element's words.
 
-use hip_rt::{Cause, DeviceSlice, Pod, Result};
+use hip_rt::bytemuck::{bytes_of, pod_read_unaligned};
+use hip_rt::{DeviceMatrix, DeviceSlice, Pod, Result};
 
-use crate::grid::{BATCH, writing};
-use crate::{Summable, kernels};
+use crate::kernels::{Word, plus, same};
+use crate::{Broadcast, Operand, Summable};
 
-/// Queues setting every element of `out` to `value`.
-#[track_caller]
-pub fn fill<T: Summable>(out: &mut DeviceSlice<T>, value: T) -> Result<()> {
-    T::fill(out, value)
-}
-
-/// Queues filling `out` with uniform random numbers: floats in [0, 1), or any integers.
-///
-/// An element depends only on its type, `seed` and its index, and is the same on every platform.
-/// Floats are multiples of 2^-p, where p is the type's precision: 53, 24, 11 for `f16` and 8 for
-/// `bf16`. The generator is wyrand, which is not fit for cryptography.
-///
-/// ```
-/// let stream = hip_rt::Device::new(0)?.stream()?;
-/// let mut x = stream.zeros::<f32>(1000)?;
-/// hip_kernels::fill_uniform(&mut x, 7)?;
-/// let mean = x.to_vec()?.iter().sum::<f32>() / 1000.0;
-/// assert!((mean - 0.5).abs() < 0.05);
-/// # Ok::<(), hip_rt::Error>(())
-/// ```
-#[track_caller]
-pub fn fill_uniform<T: Summable>(out: &mut DeviceSlice<T>, seed: u64) -> Result<()> {
-    fill_uniform_from(out, seed, 0)
-}
-
-/// Queues filling `out` with the numbers that [`fill_uniform`] gives from `first_index` on, so
-/// that each process can make its own part of one large array.
-///
-/// # Errors
-///
-/// If an index would not fit in 64 bits.
-#[track_caller]
-pub fn fill_uniform_from<T: Summable>(
-    out: &mut DeviceSlice<T>,
-    seed: u64,
-    first_index: u64,
-) -> Result<()> {
-    T::fill_uniform(out, seed, first_index)
-}
-
-/// Queues `out[i] = a[i] + b[i]`. Integers wrap.
+/// Queues `out[i] = a[i] + b[i]`. Integers wrap. The feature `arithmetic` has it for matrices, rows
+/// and scalars too.
 ///
 /// ```
 /// let stream = hip_rt::Device::new(0)?.stream()?;
@@ -65,60 +27,56 @@ pub fn add<T: Summable>(
     b: &DeviceSlice<T>,
     out: &mut DeviceSlice<T>,
 ) -> Result<()> {
-    T::add(a, b, out)
+    plus::map(a, b, out)
 }
 
+/// Queues setting every element of `out` to `value`.
+///
+/// ```
+/// let stream = hip_rt::Device::new(0)?.stream()?;
+/// let mut points = stream.zeros::<[f32; 3]>(2)?;
+/// hip_kernels::fill(&mut points, [1.0, 2.0, 3.0])?;
+/// assert_eq!(points.to_vec()?, [[1.0, 2.0, 3.0]; 2]);
+/// # Ok::<(), hip_rt::Error>(())
+/// ```
 #[track_caller]
-pub(crate) fn launch_fill<T: Pod>(out: &mut DeviceSlice<T>, value: T) -> Result<()>
-where
-    (): kernels::fill::Instance<T>,
-{
-    let (stream, n) = (out.stream().clone(), out.len());
-    // SAFETY: the kernel writes each of `n` elements once.
-    unsafe { kernels::fill(&stream, writing::<T>(n, BATCH), out, n, value) }
+pub fn fill<T: Pod>(out: &mut DeviceSlice<T>, value: T) -> Result<()> {
+    fill_bytes(&mut out.as_bytes_mut(), bytes_of(&value))
 }
 
+/// Does the same for a matrix, and leaves the gaps between its rows alone.
 #[track_caller]
-pub(crate) fn launch_fill_uniform<T: Pod>(
-    out: &mut DeviceSlice<T>,
-    seed: u64,
-    first_index: u64,
-) -> Result<()>
-where
-    (): kernels::fill_uniform::Instance<T>,
-{
-    let (stream, n) = (out.stream().clone(), out.len());
-    if first_index.checked_add(n as u64).is_none() {
-        let problem = format!("{n} elements from index {first_index} on pass 2^64");
-        return Err(Cause::Invalid(problem).into());
+pub fn fill_matrix<T: Pod>(out: &mut DeviceMatrix<T>, value: T) -> Result<()> {
+    fill_bytes(&mut out.as_bytes_mut(), bytes_of(&value))
+}
+
+/// Chooses the widest word that the element's size and address allow.
+#[track_caller]
+fn fill_bytes(out: &mut DeviceMatrix<u8>, element: &[u8]) -> Result<()> {
+    match (out.as_ptr().addr() | element.len()).trailing_zeros() {
+        0 => fill_words::<u8>(&mut *out.cast_mut()?, element),
+        1 => fill_words::<u16>(&mut *out.cast_mut()?, element),
+        2 => fill_words::<u32>(&mut *out.cast_mut()?, element),
+        _ => fill_words::<u64>(&mut *out.cast_mut()?, element),
     }
-    let (launch, state) = (writing::<T>(n, BATCH), scramble(seed));
-    // SAFETY: the kernel writes each of `n` elements once.
-    unsafe { kernels::fill_uniform(&stream, launch, out, n, state, first_index) }
-}
-
-/// SplitMix64's finaliser, which takes similar seeds to unrelated states.
-fn scramble(seed: u64) -> u64 {
-    let z = (seed ^ (seed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ (z >> 31)
 }
 
 #[track_caller]
-pub(crate) fn launch_add<T: Pod>(
-    a: &DeviceSlice<T>,
-    b: &DeviceSlice<T>,
-    out: &mut DeviceSlice<T>,
-) -> Result<()>
-where
-    (): kernels::add::Instance<T>,
-{
-    let [left, right, n] = [a.len(), b.len(), out.len()];
-    if left != n || right != n {
-        let problem =
-            format!("cannot add {left} and {right} elements into {n}: the lengths differ");
-        return Err(Cause::Shape(problem).into());
+fn fill_words<W: Word>(out: &mut DeviceMatrix<W>, element: &[u8]) -> Result<()> {
+    let words = element.chunks(size_of::<W>());
+    let value = |word: &[u8]| Operand::value(pod_read_unaligned::<W>(word));
+    let first = &element[..size_of::<W>()];
+    if out.is_empty() || words.clone().all(|word| word == first) {
+        return same::map(value(first), out);
     }
-    // SAFETY: all three have `n` elements, and the kernel writes each once.
-    unsafe { kernels::add(a.stream(), writing::<T>(n, 1), a, b, out, n) }
+    // The words make the first element, that makes the first row, and that the other rows.
+    let (mut top, mut below) = out.split_rows_mut(1)?;
+    let (mut row, width) = (top.row_mut(0)?, words.len());
+    let (mut head, mut tail) = row.split_at_mut(width)?;
+    for (index, word) in words.enumerate() {
+        same::map(value(word), &mut *head.slice_mut(index..=index)?)?;
+    }
+    let others = tail.len() / width;
+    same::map(head.each_row(), &mut *tail.matrix_mut(others, width)?)?;
+    same::map(row.each_row(), &mut below)
 }

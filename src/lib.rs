@@ -24,6 +24,9 @@
 //! | `extremes` | Minima, maxima and their indices |
 //! | `statistics` | Means, variances and norms |
 //! | `dot` | Dot products and `gemv` |
+//! | `arithmetic` | The four operations with rows, columns and scalars, `axpy` and `scale` |
+//! | `casts` | Conversions between element types |
+//! | `normal` | Normal random numbers |
 //!
 //! # Accuracy
 //!
@@ -44,7 +47,11 @@
 // Generated code names this crate as its users do.
 extern crate self as hip_kernels;
 
+#[cfg(feature = "arithmetic")]
+pub mod arithmetic;
 mod card;
+#[cfg(feature = "casts")]
+mod casts;
 #[cfg(feature = "dot")]
 mod dot;
 mod elementwise;
@@ -62,7 +69,11 @@ mod instance;
 #[cfg(feature = "labels")]
 mod labels;
 mod layout;
+mod map;
+#[cfg(feature = "normal")]
+mod normal;
 mod operand;
+mod random;
 mod reduction;
 #[cfg(feature = "scan")]
 mod scan;
@@ -82,9 +93,11 @@ mod kernels {
     hip_rt::include_kernels!("library");
 }
 
+#[cfg(feature = "casts")]
+pub use casts::{CastTo, cast};
 #[cfg(feature = "dot")]
 pub use dot::*;
-pub use elementwise::{add, fill, fill_uniform, fill_uniform_from};
+pub use elementwise::{add, fill, fill_matrix};
 #[cfg(feature = "extremes")]
 pub use extremes::*;
 #[cfg(feature = "gather")]
@@ -95,7 +108,11 @@ pub use histogram::{count_labels, histogram};
 pub use index::Index;
 #[cfg(feature = "labels")]
 pub use labels::sums_by_label;
+pub use map::Map;
+#[cfg(feature = "normal")]
+pub use normal::{Normal, fill_normal, fill_normal_from};
 pub use operand::{Broadcast, Input, Operand};
+pub use random::{fill_uniform, fill_uniform_from};
 pub use reduction::{Fractional, Over, Reduction, Statistic};
 #[cfg(feature = "scan")]
 pub use scan::{Scan, row_scans, scan};

@@ -7,6 +7,8 @@ mod check;
 mod elementwise;
 mod file;
 mod gemv;
+#[cfg(feature = "algorithms")]
+mod maps;
 mod report;
 #[cfg_attr(not(feature = "cudarc"), path = "no_rival.rs")]
 mod rival;
@@ -51,7 +53,10 @@ enum Section {
     Small,
     /// Fills and add
     Elementwise,
-    /// Reductions, maps, scans and the other families of hip-kernels
+    /// Arithmetic with rows, columns and scalars, casts and normal numbers
+    #[cfg(feature = "algorithms")]
+    Maps,
+    /// Reductions, scans and the other families of hip-kernels
     #[cfg(feature = "algorithms")]
     Algorithms,
     /// Uploads and downloads from 4 bytes up
@@ -142,6 +147,8 @@ fn main() -> Result<()> {
             Section::Elementwise => elementwise::run(&mut bench),
             #[cfg(feature = "algorithms")]
             Section::Algorithms => algorithms::run(&mut bench, &options, &widths),
+            #[cfg(feature = "algorithms")]
+            Section::Maps => maps::run(&mut bench, &options.widths),
             Section::Transfers => transfers::run(&mut bench),
             Section::Calls => calls::run(&mut bench),
             Section::File => file::run(&mut bench),

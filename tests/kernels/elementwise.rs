@@ -1,7 +1,7 @@
 //! `add` and `fill`.
 
 use fastrand::Rng;
-use hip_kernels::{add, fill, fill_uniform};
+use hip_kernels::{add, fill, fill_matrix, fill_uniform};
 use hip_rt::{Cause, Result};
 
 use crate::element::{Element, same_bits, values};
@@ -49,6 +49,38 @@ fn fill_writes_its_view_and_no_more<T: Element>() -> Result<()> {
     Ok(())
 }
 
+fn fill_bytes<const SIZE: usize>() -> Result<()> {
+    let (stream, mut rng) = (stream()?, Rng::with_seed(SIZE as u64));
+    for start in [0, 1, 2, 4, 8] {
+        let (rows, cols) = (rng.usize(1..6), 700_f64.powf(rng.f64()) as usize);
+        for (rows, pitch) in [(1, cols), (rows, cols), (rows, cols + 1)] {
+            let value = [(); SIZE].map(|()| rng.u8(1..));
+            let mut expected = vec![0; start + rows * pitch * SIZE + 1];
+            let mut buffer = stream.upload(&expected)?;
+            let mut bytes = buffer.slice_mut(start..expected.len() - 1)?;
+            let mut elements = bytes.cast_mut::<[u8; SIZE]>()?;
+            match rows {
+                1 => fill(&mut *elements.slice_mut(..cols)?, value)?,
+                _ => fill_matrix(&mut *elements.pitched_mut(rows, cols, pitch)?, value)?,
+            }
+            for row in expected[start..].chunks_exact_mut(pitch * SIZE).take(rows) {
+                row[..cols * SIZE].copy_from_slice(&value.repeat(cols));
+            }
+            assert_eq!(buffer.to_vec()?, expected, "{rows} x {cols} of {pitch} from {start}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn fill_takes_an_element_of_any_size_at_any_address() -> Result<()> {
+    fill_bytes::<1>()?;
+    fill_bytes::<3>()?;
+    fill_bytes::<12>()?;
+    fill_bytes::<16>()?;
+    fill_bytes::<40>()
+}
+
 #[test]
 fn empty_vectors_are_fine_and_so_is_the_next_launch() -> Result<()> {
     let stream = stream()?;
@@ -69,7 +101,8 @@ fn add_refuses_lengths_that_differ() -> Result<()> {
         let (x, y) = (stream.zeros::<i32>(a)?, stream.zeros(b)?);
         let error = add(&x, &y, &mut *stream.zeros(out)?).unwrap_err();
         assert!(matches!(error.cause(), Cause::Shape(_)), "{error}");
-        assert!(error.to_string().contains(&format!("{a} and {b} elements into {out}")));
+        let (name, len) = if a == out { ("b", b) } else { ("a", a) };
+        assert!(error.to_string().contains(&format!("`{name}` has {len} elements, but {out}")));
         assert_eq!(error.location().file(), file!());
     }
     Ok(())

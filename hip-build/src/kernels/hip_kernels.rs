@@ -11,6 +11,11 @@ pub const REDUCTIONS: [(&str, &str); 4] =
 /// The types that those operators take.
 pub const SUMMABLE: [&str; 6] = ["f32", "f64", "i32", "i64", "f16", "bf16"];
 
+/// Whether it can reduce a function whose inputs have these sizes. It reports the others itself.
+pub fn reduces(sizes: &[usize]) -> bool {
+    sizes.first() > Some(&1) && sizes.len() <= 4 && sizes.iter().all(|size| 16 % size == 0)
+}
+
 /// The folder of its headers, if the package that is being built depends on it, or is it.
 pub fn headers(variables: Variables) -> Option<PathBuf> {
     if variables("CARGO_MANIFEST_LINKS").as_deref() == Some("hip-kernels") {

@@ -47,7 +47,8 @@ impl Unit {
         }
     }
 
-    /// Checks the function, and wraps it in the struct `wrapper`.
+    /// Checks the function, and wraps it in the struct `wrapper`. That has no linkage, as the
+    /// source's own types may have none.
     fn function(&mut self, signature: &Signature, instance: &Instance, wrapper: &str) {
         let (line, list) = (signature.item.line, format!("{wrapper}_parameters"));
         let function = self.signature("function", signature, instance, &list);
@@ -73,9 +74,9 @@ impl Unit {
         self.add(
             line,
             format_args!(
-                "struct {wrapper} : ::hip_kernels::Function<{result}, {types}> {{ \
+                "namespace {{ struct {wrapper} : ::hip_kernels::Function<{result}, {types}> {{ \
                  __device__ static {result} apply({inputs}) {{ \
-                 return ::hip_kernels::reinterpret<{result}>({function}({arguments})); }} }};"
+                 return ::hip_kernels::reinterpret<{result}>({function}({arguments})); }} }}; }}"
             ),
         );
     }

@@ -26,7 +26,7 @@ pub fn parse_all(
         let is_operator = wanted.iter().flatten().any(|operation| operation == name);
         lists.push(if named(&syntax.attrs, "operations").next().is_some() || is_operator {
             within("function", name, operations(names, signature, &signatures))?
-        } else if unsummable(signature).is_some() {
+        } else if unsummable(signature).is_some() || !signature.instances.iter().all(reducible) {
             vec![Operation::Map]
         } else {
             vec![Operation::Map, Operation::Reduce(REDUCTIONS[0].0, REDUCTIONS[0].1)]
@@ -90,6 +90,12 @@ fn operations(names: &[Ident], of: &Signature, all: &[Signature]) -> Result<Vec<
 fn unsummable(signature: &Signature) -> Option<&Type> {
     let mut results = signature.instances.iter().filter_map(|instance| instance.output.as_ref());
     results.find(|ty| !SUMMABLE.contains(&ty.to_string().as_str()))
+}
+
+/// Whether the kernels of reductions can read these inputs.
+fn reducible(instance: &Instance) -> bool {
+    let sizes = Vec::from_iter(instance.parameters.iter().map(|input| input.ty.layout().0));
+    hip_kernels::reduces(&sizes)
 }
 
 /// The instance of `operator` that makes one of the results of `instance` from two.

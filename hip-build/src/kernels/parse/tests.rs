@@ -149,11 +149,13 @@ fn a_function_gets_the_operations_that_it_lists_or_the_usual_ones() {
     let all = parse(
         "safe fn usual(x: f32) -> f32;
         safe fn unsummable(x: f32) -> u8;
+        safe fn irreducible(x: [f32; 3]) -> f32;
         #[operations(times, norm, times)] safe fn listing(x: f32) -> f64;
         #[instances(<f32>, <f64>)] safe fn times<T>(a: T, b: T) -> T;",
     );
     let expected = [
         vec![Operation::Map, Operation::Reduce("sum", "Sum")],
+        vec![Operation::Map],
         vec![Operation::Map],
         vec![
             Operation::Fold { operator: "times".into(), instances: vec![1] },

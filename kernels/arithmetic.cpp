@@ -1,0 +1,3 @@
+#include "arithmetic.hpp"
+
+using namespace hip_kernels;

@@ -1,0 +1,3 @@
+#include "casts.hpp"
+
+using namespace hip_kernels;

@@ -1,0 +1,3 @@
+#include "normal.hpp"
+
+using namespace hip_kernels;
