@@ -87,7 +87,7 @@ where
 {
     let (from, mut out) = (random::<i32>(stream, bytes / 4, 1)?, stream.zeros(bytes / 16)?);
     // SAFETY: whole buffers are aligned, and the declaration checks their lengths.
-    on_device(stream, || Ok(unsafe { kernels::pass::<WORDS>(&*from.cast()?, &mut out) }?))
+    on_device(stream, || Ok(unsafe { kernels::pass::<WORDS>(&from.cast()?, &mut out) }?))
 }
 
 fn random<T: hip_kernels::Summable>(stream: &Stream, len: usize, seed: u64) -> Result<Buffer<T>> {

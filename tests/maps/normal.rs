@@ -102,7 +102,8 @@ fn spread<T: Normal + Number>() -> Result<()> {
     let x = Vec::from_iter(x.to_vec()?.into_iter().map(T::to_f64));
     // Each statistic of an element and the next, with its mean and its variance.
     let beyond_3 = 0.002_699_796;
-    let statistics: [(fn(f64, f64) -> f64, f64, f64); 7] = [
+    type OfPair = fn(f64, f64) -> f64;
+    let statistics: [(OfPair, f64, f64); 7] = [
         (|a, _| a, 0.0, 1.0),
         (|a, _| a * a, 1.0, 2.0),
         (|a, _| a.powi(3), 0.0, 15.0),

@@ -23,7 +23,7 @@ fn one_line_gives_a_map_and_sums() -> Result<()> {
     assert_eq!(squares.to_vec()?, [0.0, 1.0, 9.0, 9.0, 25.0, 64.0]);
     gap::row_sums(&points, centre.each_row(), &mut distances)?;
     assert_eq!(distances.to_vec()?, [10.0, 98.0]);
-    gap::sum(&points, 2.0, &mut *distances.slice_mut(1..)?)?;
+    gap::sum(&points, 2.0, &mut distances.slice_mut(1..)?)?;
     assert_eq!(distances.to_vec()?, [10.0, 58.0]);
 
     let error = gap::map(&points, centre.each_column(), &mut squares).unwrap_err();

@@ -20,7 +20,7 @@ fn the_length_the_grid_and_the_stream_come_from_the_arrays() -> Result<()> {
     let stream = stream()?;
     for len in [0, 1, 255] {
         let (x, mut y) = (stream.upload(&vec![3.0; len])?, stream.upload(&vec![1.0; len + 1])?);
-        kernels::saxpy(2.0, &x, &mut *y.slice_mut(..len)?)?;
+        kernels::saxpy(2.0, &x, &mut y.slice_mut(..len)?)?;
         assert_eq!(y.to_vec()?, [vec![7.0; len], vec![1.0]].concat());
     }
     Ok(())
@@ -30,10 +30,10 @@ fn the_length_the_grid_and_the_stream_come_from_the_arrays() -> Result<()> {
 fn a_length_that_differs_or_does_not_fit_is_refused() -> Result<()> {
     let (stream, other) = (stream()?, stream()?);
     let (x, mut y) = (stream.upload(&[1.0; 256])?, stream.zeros(256)?);
-    let launch = kernels::saxpy(1.0, &*x.slice(..4)?, &mut *y.slice_mut(..3)?);
+    let launch = kernels::saxpy(1.0, &x.slice(..4)?, &mut y.slice_mut(..3)?);
     refused(launch, "saxpy", "y", "it has 3 elements, but `x` has 4 elements");
     refused(kernels::saxpy(1.0, &x, &mut y), "saxpy", "x", "256 elements, more than `n: u8` can");
-    let launch = kernels::saxpy(1.0, &*other.zeros(4)?, &mut *y.slice_mut(..4)?);
+    let launch = kernels::saxpy(1.0, &other.zeros(4)?, &mut y.slice_mut(..4)?);
     refused(launch, "saxpy", "x", "another stream");
     assert_eq!(y.to_vec()?, [0.0; 256]);
     Ok(())
@@ -60,7 +60,7 @@ fn rows_columns_and_pitches_come_from_matrices() -> Result<()> {
     kernels::transpose(&from, &mut to, Some(&*stream.upload(&[5; 9])?))?;
     assert_eq!(to.to_vec()?, Vec::from_iter(transposed.iter().map(|value| value + 5)));
 
-    let launch = kernels::transpose(&from, &mut *to.block_mut(1.., ..)?, None);
+    let launch = kernels::transpose(&from, &mut to.block_mut(1.., ..)?, None);
     refused(launch, "transpose", "to", "it has 69 rows, but `from` has 70 columns");
     let launch = kernels::transpose(&from, &mut to, Some(&*values.slice(..1)?));
     refused(launch, "transpose", "bias", "it has 1 element, but `from` has 9 rows");
@@ -79,7 +79,7 @@ fn sizes_are_computed_and_checked() -> Result<()> {
     let name = "differences<32>";
     let launch = kernels::differences::<32>(&x, &mut out, &mut shape, 1);
     refused(launch, name, "x", "it has 67 elements, but the kernel needs 66 (`n + gap`)");
-    let launch = kernels::differences::<32>(&x, &mut out, &mut *shape.slice_mut(2..)?, 2);
+    let launch = kernels::differences::<32>(&x, &mut out, &mut shape.slice_mut(2..)?, 2);
     refused(launch, name, "shape", "it has 1 element, but the kernel needs at least 2 (at");
     let error = kernels::differences::<32>(&x, &mut out, &mut shape, -1).unwrap_err();
     assert!(matches!(error.cause(), Cause::Shape(why) if why.contains("`n + gap` is negative")));
@@ -94,7 +94,9 @@ fn a_declaration_without_a_grid_takes_a_launch() -> Result<()> {
     Ok(())
 }
 
-fn fields<'a>(e: &'a mut [Buffer<Real>; 3], inputs: &'a [Buffer<Real>]) -> Fields<'a> {
+type Field = Buffer<Real>;
+
+fn fields<'a>(e: &'a mut [Field; 3], inputs: &'a [Field]) -> Fields<'a> {
     let ([ex, ey, ez], [hx, hy, hz, cx, cy, cz, x, y, z]) = (e, inputs) else {
         panic!("there are nine inputs");
     };
@@ -103,7 +105,7 @@ fn fields<'a>(e: &'a mut [Buffer<Real>; 3], inputs: &'a [Buffer<Real>]) -> Field
 }
 
 /// Three outputs of zeros, and nine inputs of which number `k` holds `k + i`.
-fn twelve_arrays(len: usize) -> Result<([Buffer<Real>; 3], Vec<Buffer<Real>>)> {
+fn twelve_arrays(len: usize) -> Result<([Field; 3], Vec<Field>)> {
     let stream = stream()?;
     let input = |k: usize| stream.upload(&Vec::from_iter((k..k + len).map(|it| it as Real)));
     let inputs = (0..9).map(input).collect::<Result<_>>()?;
