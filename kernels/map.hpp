@@ -167,7 +167,9 @@ __global__ void __launch_bounds__(kBlock)
 
 }  // namespace hip_kernels
 
-// Compiles the kernel for an element function. Rust's `linked_map!` finds it by `name`.
-#define HIP_KERNELS_MAP(name, ...)                                                        \
-  extern "C" unsigned name##_pack() { return ::hip_kernels::map_pack<__VA_ARGS__>(); }    \
+// Compiles the kernel for an element function. Rust's `linked_map!` finds it by `name`. The assertion
+// completes a parameter's type, without which clang 15 misnames the kernel's handle.
+#define HIP_KERNELS_MAP(name, ...)                                                     \
+  static_assert(sizeof(::hip_kernels::Operands<__VA_ARGS__::kArity>) > 0);             \
+  extern "C" unsigned name##_pack() { return ::hip_kernels::map_pack<__VA_ARGS__>(); } \
   extern "C" const void* name() { return (const void*)&::hip_kernels::map_elements<__VA_ARGS__>; }

@@ -11,8 +11,12 @@ struct hip_bfloat16 {
 
   // Rounds to the nearest value, and a tie to the even one.
   explicit __host__ __device__ hip_bfloat16(float value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(data) : "f"(value));
+#else
     uint32_t bits = bits_of(value);
     data = value == value ? uint16_t((bits + 0x7fff + (bits >> 16 & 1)) >> 16) : nan(bits);
+#endif
   }
 
   explicit __host__ __device__ hip_bfloat16(float value, truncate_t) {
