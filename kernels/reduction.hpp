@@ -28,12 +28,14 @@ constexpr Sizes sizes_of() {
 
 // Compiles the four kernels for an operator and an element function. They take the same
 // parameters but for their plans. Rust's `linked_reduction!` finds them by `name`.
+// The assertion completes a parameter's type, without which clang 15 misnames the kernels' handles.
 #define HIP_KERNELS_REDUCTION(name, Operator, ...)                             \
   using name##_function = __VA_ARGS__;                                         \
   using name##_operator = Operator<name##_function::Value>;                    \
   extern "C" ::hip_kernels::Sizes name##_sizes() {                             \
     return ::hip_kernels::sizes_of<name##_operator, name##_function>();        \
   }                                                                            \
+  static_assert(sizeof(::hip_kernels::Operands<name##_function::kArity>) > 0); \
   HIP_KERNELS_EXPORT(name, short_rows)                                         \
   HIP_KERNELS_EXPORT(name, long_rows)                                          \
   HIP_KERNELS_EXPORT(name, short_columns)                                      \
