@@ -7,6 +7,9 @@ need_mpi
 # Two devices, whose streams run only when waited for, and which stop at the faults of AMD's runtime.
 export HIP_PLATFORM=cpu HIP_CPU_DEVICES=2 HIP_CPU_SEED=1 HIP_CPU_FAULTS=1
 
-step "every back end that needs no card"
+step "groups over two cards, with a stand-in for RCCL"
+cargo test -q --workspace --lib rccl::
+
+step "the host back end"
 cargo test -q --workspace --features hip-kernels/mpi --test collectives
 step passed

@@ -24,7 +24,7 @@ use crate::{Backend, Call, Id, Message, Number, Op, Options, rccl};
 ///
 /// A call whose lengths, ranks or stream are wrong is refused, and changes nothing. Ranks that
 /// disagree, a peer that misses the [deadline](Options::timeout) and a failure of the library end
-/// the communicator: every later call fails too. If queued calls are lost with it, so does every
+/// the communicator: every later call fails too. If RCCL had to be aborted, so does every
 /// wait for the stream, since its arrays then hold no results.
 #[doc(alias = "ncclComm_t")]
 pub struct Communicator {
@@ -292,7 +292,7 @@ impl Communicator {
     /// [`Stream::capture`] does. The ranks must then replay their graphs equally often.
     ///
     /// Nothing can check which graph a peer replays. So each graph gets connections of its own,
-    /// on which it can meet only its counterparts. Opening them takes about as long as a start.
+    /// on which it can meet only its counterparts. Opening them is as slow as a start.
     ///
     /// # Errors
     ///
