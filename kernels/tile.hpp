@@ -88,6 +88,7 @@ __device__ inline void stage(int count, const Word* from, size_t from_step, Word
       // AMD's compiler would keep an array of structs in memory.
       using Held = std::conditional_t<sizeof(Word) == sizeof(Bits), Bits, Word>;
       Held held[N] = {};
+      from_step = opaque(from_step), to_step = opaque(to_step);
 #pragma unroll
       for (int k = 0; k < N; k++, from += from_step) {
         if (k < count) held[k] = *reinterpret_cast<const Held*>(from);

@@ -3,6 +3,9 @@
 
 namespace hip_kernels {
 
+// The most runs that are longer than a block. Their threads come in multiples of it too.
+constexpr unsigned kFewRuns = 16;
+
 struct TransposePlan {
   // Of the input.
   size_t rows, cols;
@@ -10,7 +13,7 @@ struct TransposePlan {
   size_t in_pitch, out_pitch;
   // Words in an element. Each has blocks of its own.
   unsigned words;
-  // If one of them is over kBlock, the other is not.
+  // If one of them is over kBlock, the other is at most kFewRuns.
   unsigned tile_rows, tile_cols;
   // Words from one row of a tile to the next, in shared memory.
   unsigned tile_pitch;
@@ -21,14 +24,14 @@ struct TransposePlan {
   bool down_first;
 };
 
-// A thread's straight path through `runs` runs of `len` elements, on which it has neighbours in
-// memory for neighbours. It goes across short runs and along long ones.
+// A thread's straight path through `runs` runs of `len` elements: across short runs, and along
+// long ones. Neighbouring threads are at neighbouring elements.
 struct Path {
   unsigned run, place, run_step = 0, place_step = 0, steps = 0;
 
   __device__ Path(unsigned runs, unsigned len) {
-    const bool along = len > kBlock && runs < len;
-    const unsigned lanes = along ? kBlock / runs : len;
+    const bool along = len > kBlock;
+    const unsigned lanes = along ? kBlock / kFewRuns / runs * kFewRuns : len;
     run = threadIdx.x / lanes;
     place = threadIdx.x % lanes;
     if (along) {
@@ -60,7 +63,7 @@ __global__ void __launch_bounds__(kBlock, kResident)
   const unsigned width = smaller<size_t>(plan.tile_cols, plan.cols - left);
 
   const Path load(height, width);
-  stage<(sizeof(Word) < 16 ? 8 : 4)>(
+  stage<(sizeof(Word) <= 4 ? 16 : 64 / sizeof(Word))>(
       load.steps, in + (top + load.run) * plan.in_pitch + (left + load.place) * plan.words + word,
       load.run_step * plan.in_pitch + load.place_step * plan.words,
       tile + load.run * plan.tile_pitch + load.place,

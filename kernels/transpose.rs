@@ -1,5 +1,8 @@
 // The kernel of transpose.cpp, which explains the plan.
 
+#[cpp = "kFewRuns"]
+const FEW_RUNS: u32 = 16;
+
 #[repr(C, align(16))]
 struct WideWord {
     low: u64,

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use hip_rt::{Arg, Cause, DeviceSlice, Error, Launch, Result};
 
+use crate::card::Card;
 use crate::grid::{BATCH, BLOCK, PACK_BYTES};
 use crate::instance::instance;
 use crate::{Index, Summable};
@@ -82,26 +83,27 @@ fn launch<T: Summable>(
     width: f64,
     counts: &mut DeviceSlice<u64>,
 ) -> Result<()> {
-    /// The counters that a block spreads its bins over, and the most that it keeps.
-    const COUNTERS: (usize, usize) = (4096, 12_288);
+    /// The counters in the 48 KiB of shared memory that any card gives a block.
+    const MOST_COUNTERS: usize = 12_288;
     let (stream, len, bins) = (counts.stream().clone(), values.len(), counts.len());
     if bins > 1 << 31 {
         let problem = format!("cannot count in {bins} bins: the limit is 2^31");
         return Err(Cause::Invalid(problem).into());
     }
+    let card = Card::of(&stream)?;
     let copies = match bins {
-        _ if bins > COUNTERS.1 => 0,
-        _ => 1 << (COUNTERS.0 / bins.max(1)).clamp(1, 32).ilog2(),
+        _ if bins > MOST_COUNTERS => 0,
+        _ => 1 << (card.tuning.histogram_counters / bins.max(1)).clamp(1, 32).ilog2(),
     };
     let per_width = 1.0 / width;
     let plan =
         kernels::HistogramPlan { low, high, width, per_width, len, bins: bins as u32, copies };
-    let (shared, card) = (bins * copies as usize * 4, stream.device().properties());
-    let per_unit =
-        (card.max_threads_per_unit / 2 / BLOCK).min(card.shared_per_unit / (shared + 1024));
+    let shared = bins * copies as usize * 4;
+    let fitting = stream.device().properties().shared_per_unit / (shared + 1024);
+    let resident = card.units * card.blocks_per_unit.min(fitting);
     // A block should count more values than it has counters to clear and add up.
     let block_len = (BLOCK * BATCH * PACK_BYTES / size_of::<T>()).max(shared / 4);
-    let blocks = len.div_ceil(block_len).min((card.compute_units * per_unit).max((len >> 31) + 1));
+    let blocks = len.div_ceil(block_len).min(resident.max((len >> 31) + 1));
     let grid = Launch::new(blocks, BLOCK).shared::<u8>(shared);
 
     // The counts stay as they are if the arrays do not go together.

@@ -2,6 +2,7 @@
 
 use hip_rt::{Arg, Buffer, Cause, DeviceMatrix, DeviceSlice, Launch, Result, Stream};
 
+use crate::card::Card;
 use crate::grid::{BATCH, BLOCK, PACK_BYTES, blocks};
 use crate::instance::{choose, instance};
 use crate::{Index, Scan, Summable, scan};
@@ -43,10 +44,11 @@ pub fn sums_by_label<T: Summable, L: Index>(
     let (rows, cols, kinds) = (matrix.rows(), matrix.cols(), sums.rows());
     check(matrix, labels.len(), sums, counts.len())?;
     let stream = sums.stream().clone();
+    let batches = Card::of(&stream)?.tuning.label_batches;
     let order = Order::new(&stream, labels, kinds)?;
 
     let pack = PACK_BYTES / size_of::<T::Sum>();
-    let (lanes, piece_rows) = cut(rows, cols.div_ceil(pack), kinds);
+    let (lanes, piece_rows) = cut(rows, cols.div_ceil(pack), kinds, batches);
     let (places, strips) = (rows / piece_rows + kinds, cols.div_ceil(pack * lanes).max(1));
     let start = matrix.as_ptr().addr() / size_of::<T>();
     let plan = LabelPlan {
@@ -91,14 +93,14 @@ pub fn sums_by_label<T: Summable, L: Index>(
 }
 
 /// The threads across a strip of rows of so many `packs`, and the rows in a piece.
-fn cut(rows: usize, packs: usize, kinds: usize) -> (usize, usize) {
+fn cut(rows: usize, packs: usize, kinds: usize, batches: usize) -> (usize, usize) {
     /// The most additions in a chain, in either kernel. The error bound rests on it.
     const CHAIN: usize = 4096;
     // A block stands 16 rows high, or less if a label has too few rows for that.
     let height = (rows / kinds.max(1) / BATCH).max(rows.isqrt() / CHAIN + 1).min(16);
     let lanes = packs.next_power_of_two().min(BLOCK / height.next_power_of_two());
     let height = BLOCK / lanes;
-    (lanes, (height * 16).max(rows.div_ceil(height * CHAIN)))
+    (lanes, (height * BATCH * batches).max(rows.div_ceil(height * CHAIN)))
 }
 
 #[track_caller]

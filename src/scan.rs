@@ -1,8 +1,9 @@
 //! Running sums, by the kernel of kernels/scan.cpp.
 
-use hip_rt::{Arg, Cause, DeviceMatrix, DeviceSlice, Pod, Properties, Result};
+use hip_rt::{Arg, Cause, DeviceMatrix, DeviceSlice, Pod, Result};
 
 use crate::Summable;
+use crate::card::Card;
 use crate::grid::{BLOCK, LINE_BYTES, PACK_BYTES, blocks};
 use crate::instance::instance;
 
@@ -14,8 +15,6 @@ use kernels::{LEVELS, NODE_WORDS, ScanPlan};
 
 /// A tile has this many bytes for each pack that a thread takes.
 const PACK_ROW_BYTES: usize = BLOCK * PACK_BYTES;
-/// How far a tile prefetches ahead of itself.
-const AHEAD_BYTES: usize = 1 << 20;
 
 /// Whether a running sum includes the element at its own place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,21 +74,25 @@ pub fn row_scans<T: Summable>(
         );
         return Err(Cause::Shape(problem).into());
     }
-    let card = out.stream().device().properties();
-    launch(matrix, kind, out, packs(rows * cols, cols, size_of::<T::Sum>(), card))
+    let card = Card::of(out.stream())?;
+    // Larger tiles would leave room for only two on a compute unit.
+    let most = out.stream().device().properties().shared_per_unit / 3 / PACK_ROW_BYTES;
+    let packs = packs(rows * cols * size_of::<T::Sum>(), cols * size_of::<T::Sum>(), most, card);
+    launch(matrix, kind, out, packs, card.tuning.scan_prefetch_bytes)
 }
 
-/// The packs of sums that a thread takes.
-fn packs(len: usize, cols: usize, size: usize, card: &Properties) -> usize {
-    // Three tiles or more fit on a unit, and a tile in the 48 KiB that any card gives a block.
-    let most = (card.shared_per_unit / 3 / PACK_ROW_BYTES).clamp(1, 11) | 1;
-    let row_bytes = cols.max(1) * size;
-    let to_fill = (len * size).div_ceil(PACK_ROW_BYTES * card.compute_units.max(1));
-    let least = (to_fill | 1).min(5).min(most);
+/// The packs of sums that a thread takes, an odd number.
+fn packs(bytes: usize, row_bytes: usize, most: usize, card: Card) -> usize {
+    let most = most.min(card.tuning.long_scan_packs) | 1;
+    let to_fill = (bytes.div_ceil(PACK_ROW_BYTES * card.units) | 1).min(most);
+    let least = to_fill.min(card.tuning.scan_packs | 1);
     // The smallest tile that whole rows fill well, since such tiles wait for no other.
-    let filled = |packs: usize| (packs * PACK_ROW_BYTES - LINE_BYTES) / row_bytes * row_bytes;
+    let filled = |packs: usize| {
+        let room = packs * PACK_ROW_BYTES - LINE_BYTES;
+        room - room % row_bytes.max(1)
+    };
     let suits = |&packs: &usize| filled(packs) * 4 >= packs * PACK_ROW_BYTES * 3;
-    let fallback = if filled(most) > 0 { most } else { (to_fill | 1).min(most) };
+    let fallback = if filled(most) > 0 { most } else { to_fill };
     (least..=most).step_by(2).find(suits).unwrap_or(fallback)
 }
 
@@ -100,6 +103,7 @@ fn launch<T: Summable>(
     kind: Scan,
     out: &mut DeviceMatrix<T::Sum>,
     packs: usize,
+    ahead_bytes: usize,
 ) -> Result<()> {
     let (stream, size) = (out.stream().clone(), size_of::<T::Sum>());
     let (len, cols) = (matrix.rows() * matrix.cols(), matrix.cols().max(1));
@@ -123,7 +127,7 @@ fn launch<T: Summable>(
         tiles: tiles as u32,
         packs: packs as u32,
         tile_len: tile_len as u32,
-        ahead: if gap(matrix) == 0 { AHEAD_BYTES / size } else { 0 } as u32,
+        ahead: if gap(matrix) == 0 { ahead_bytes / size } else { 0 } as u32,
         exclusive: kind == Scan::Exclusive,
     };
     let nodes: usize = (0..LEVELS).map(|level| (tiles >> (5 * level)) + 1).sum();
@@ -152,7 +156,7 @@ fn rows_of_thousands_of_tiles() -> Result<()> {
         let values = Vec::from_iter((0..rows * cols).map(|i| i as i32 % 1009));
         let (on_device, mut out) = (stream.upload(&values)?, stream.zeros(rows * cols)?);
         let matrix = on_device.matrix(rows, cols)?;
-        launch(&matrix, Scan::Exclusive, &mut *out.matrix_mut(rows, cols)?, 1)?;
+        launch(&matrix, Scan::Exclusive, &mut *out.matrix_mut(rows, cols)?, 1, 0)?;
         let (mut sum, out) = (0, out.to_vec()?);
         for i in 0..rows * cols {
             sum = if i % cols == 0 { 0 } else { sum + i64::from(values[i - 1]) };

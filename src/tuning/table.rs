@@ -105,6 +105,19 @@ thresholds! {
     late_pieces = 5 in 1..=64, Columns [3, 5, 8, 16];
     /// 1 to keep two batches of a column sum in flight, on targets with the registers for it.
     deep_columns = 0 in 0..=1, Columns [0, 1];
+
+    /// The fewest packs that a thread of a large scan takes, in a tile of whole rows.
+    scan_packs = 5 in 1..=11, Rows [];
+    /// The most that it takes. Rows that span several tiles get this many.
+    long_scan_packs = 11 in 1..=11, Rows [];
+    /// How far such a tile prefetches ahead of itself, on targets that can.
+    scan_prefetch_bytes = 1048576 in 0..=67108864, Rows [];
+    /// The bytes of a tile of a transpose.
+    transpose_tile_bytes = 16384 in 4096..=16384, Rows [];
+    /// The counters over which a block of a histogram spreads a few bins.
+    histogram_counters = 4096 in 1..=8192, Rows [];
+    /// The batches of rows that a thread takes of a sum by label.
+    label_batches = 4 in 1..=64, Rows [];
 }
 
 impl Tuning {

@@ -3,7 +3,7 @@ use hip_kernels::{Index, count_labels, histogram};
 use hip_rt::Result;
 
 use crate::element::Element;
-use crate::{assert_refused, each_type, stream};
+use crate::{assert_refused, each_type, stream, tuning};
 
 #[test]
 fn values_at_and_beside_the_edges_fall_as_a_search_of_the_edges_says() -> Result<()> {
@@ -31,7 +31,8 @@ fn values_at_and_beside_the_edges_fall_as_a_search_of_the_edges_says() -> Result
                 }
             }
             let (values, mut counts) = (stream.upload(&values)?, stream.upload(&vec![9; bins])?);
-            histogram(&*values.slice(skipped..)?, low..=high, &mut counts)?;
+            tuning(&mut rng)?
+                .during(|| histogram(&*values.slice(skipped..)?, low..=high, &mut counts))?;
             assert!(counts.to_vec()? == expected, "{len} values, {bins} bins in {low}..={high}");
         }
         Ok(())

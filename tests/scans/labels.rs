@@ -4,7 +4,7 @@ use hip_rt::Result;
 
 use crate::element::{Element, Number, same_bits, values};
 use crate::placed::Placed;
-use crate::{assert_refused, each_type, stream};
+use crate::{assert_refused, each_type, stream, tuning};
 
 /// Sums with labels of both widths, and checks the counts and that the bits agree.
 fn summed<T: Element>(
@@ -46,7 +46,7 @@ fn exact<T: Element>(rng: &mut Rng, rows: usize, cols: usize, kinds: usize) -> R
             expected[labels[i / cols] as usize * cols + i % cols] += value.to_f64();
         }
     }
-    let sums = summed(rng, &values, &labels, (kinds, cols))?;
+    let sums = tuning(rng)?.during(|| summed(rng, &values, &labels, (kinds, cols)))?;
     assert!(sums.into_iter().map(Number::to_f64).eq(expected), "{rows} x {cols}, {kinds} labels");
     Ok(())
 }
@@ -74,7 +74,7 @@ fn sums_of_whole_numbers_are_exact() -> Result<()> {
 #[test]
 fn labels_of_several_digits_and_labels_of_many_pieces() -> Result<()> {
     let mut rng = Rng::with_seed(1);
-    [(0, 2, 600), (5000, 2, 511), (5000, 3, 512), (5000, 1, 1100), (9000, 20, 1)]
+    [(0, 2, 600), (5000, 2, 511), (5000, 3, 512), (5000, 1, 1100), (9000, 20, 1), (300, 70, 200)]
         .into_iter()
         .try_for_each(|(rows, cols, kinds)| exact::<i32>(&mut rng, rows, cols, kinds))
 }

@@ -15,10 +15,22 @@ mod scan;
 mod sort;
 mod transpose;
 
+use fastrand::Rng;
+use hip_kernels::{Threshold, Tuning};
 use hip_rt::{Device, Result, Stream};
 
 fn stream() -> Result<Stream> {
     Device::new(0)?.stream()
+}
+
+/// The device's own thresholds or, as often, any others: no table may make a result wrong.
+fn tuning(rng: &mut Rng) -> Result<Tuning> {
+    let own = Tuning::of(Device::new(0)?)?;
+    if rng.bool() {
+        return Ok(own);
+    }
+    let draw = |tuning: Tuning, each: &Threshold| tuning.with(each, rng.usize(each.range.clone()));
+    Tuning::THRESHOLDS.iter().try_fold(own, draw)
 }
 
 #[track_caller]

@@ -4,7 +4,7 @@ use hip_rt::Result;
 
 use crate::element::{Element, Number, same_bits, values};
 use crate::placed::{Placed, shape};
-use crate::{assert_refused, each_type, stream};
+use crate::{assert_refused, each_type, stream, tuning};
 
 /// Scans a placed matrix twice, and checks that the bits agree.
 fn scanned<T: Element>(
@@ -17,8 +17,9 @@ fn scanned<T: Element>(
     let mut matrix = Placed::new(&stream, rng, shape, values)?;
     let mut out = Placed::new(&stream, rng, shape, &[])?;
     let case = format!("{kind:?} of {matrix:?} into {out:?}");
+    let tuning = tuning(rng)?;
     let mut run = || {
-        matrix.with(|matrix| out.with(|out| row_scans(matrix, kind, out)))?;
+        tuning.during(|| matrix.with(|matrix| out.with(|out| row_scans(matrix, kind, out))))?;
         out.read()
     };
     let sums = run()?;

@@ -3,7 +3,7 @@ use hip_kernels::transpose;
 use hip_rt::{Pod, Result};
 
 use crate::placed::{Placed, random, shape};
-use crate::{assert_refused, each_type, stream};
+use crate::{assert_refused, each_type, stream, tuning};
 
 #[test]
 fn elements_of_any_size_reach_their_places() -> Result<()> {
@@ -16,7 +16,8 @@ fn elements_of_any_size_reach_their_places() -> Result<()> {
             let values = random::<T>(&mut rng, rows * cols);
             let mut matrix = Placed::new(&stream, &mut rng, (rows, cols), &values)?;
             let mut out = Placed::new(&stream, &mut rng, (cols, rows), &[])?;
-            matrix.with(|matrix| out.with(|out| transpose(matrix, out)))?;
+            tuning(&mut rng)?
+                .during(|| matrix.with(|matrix| out.with(|out| transpose(matrix, out))))?;
             let expected = (0..rows * cols).map(|i| values[i % rows * cols + i / rows]);
             assert!(out.read()?.into_iter().eq(expected), "{matrix:?} into {out:?}");
         }
