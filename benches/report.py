@@ -1,23 +1,41 @@
-"""Rewrites the tables of docs/performance.md, and draws docs/bandwidth.svg, from hip-bench's JSON.
+"""Rewrites the tables of the READMEs and docs/, and draws docs/bandwidth.svg, from hip-bench's JSON.
 
 Usage: python3 benches/report.py RESULTS.json...
 
-A table stands between `<!-- NAME -->` and `<!-- end -->`. One whose sections are in none of the
-files stays as it is. The plot needs matplotlib.
+A table stands between `<!-- NAME -->` and `<!-- end -->`. `<!-- NAME: A, B -->` keeps to the cases
+whose names begin with A or B. A partial run changes only what it holds: the tables of its sections,
+and its own rows of the tables that draw on several. Of two files, the later wins. The plot needs
+matplotlib.
 """
 
 import json
 import re
 import sys
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+ROOT = Path(__file__).resolve().parent.parent
+DOCS = ROOT / "docs"
 OURS = "hip-rt"
-PEERS = ["CUB", "rocPRIM", "cuBLAS", "rocBLAS", "PyTorch", "textbook"]
+PEERS = ["CUB", "rocPRIM", "cuBLAS", "rocBLAS", "PyTorch", "torch.compile", "textbook"]
 SHOWN_WIDTHS = {1, 3, 8, 33, 257, 10_001, 25_000_000} | {10**power for power in (2, 3, 4, 5, 6, 8)}
+# The calls that a user would choose a library or a way of working by. The JSON has the others.
+SHOWN_CALLS = (
+    "launch with three buffers",
+    "allocate and drop",
+    "zeros 4 KiB",
+    "zeros 64 MiB",
+    "pinned 64 MiB",
+    "managed 64 MiB",
+    "upload from pinned 64 MiB",
+    "download to pinned 64 MiB",
+    "record an event",
+    "overlap two fills",
+    "compile a kernel",
+)
 
 Case = dict[str, Any]
 Sections = dict[str, list[Case]]
@@ -164,6 +182,100 @@ def transfers(sections: Sections) -> str:
     )
 
 
+def mean_and_worst(cases: list[Case], name: str = OURS) -> str:
+    timed = [case for case in cases if name in case["us"]]
+    if not timed:
+        return ""
+    mean, worst = geometric_mean(shares(timed, name)), min(shares(timed, name))
+    text = f"{mean:.2f} ({worst:.{2 if worst >= 0.01 else 3}f})"
+    return text if len(timed) == len(cases) else f"{text} on {len(timed)}"
+
+
+def vendor_of(cases: list[Case]) -> str:
+    return next((name for name in PEERS[:4] if any(name in case["us"] for case in cases)), "")
+
+
+def beside_peers(cases: list[Case], cell: Callable[[str], str]) -> Row:
+    vendor = vendor_of(cases)
+    return [cell(OURS), cell("PyTorch"), cell("torch.compile"), vendor and f"{vendor} {cell(vendor)}"]
+
+
+BESIDE_PEERS = [OURS, "PyTorch", "torch.compile", "Vendor's library"]
+
+
+def algorithms(sections: Sections) -> tuple[Row, list[Row]]:
+    rows = [
+        [work, str(len(cases)), *beside_peers(cases, partial(mean_and_worst, cases))]
+        for work, cases in grouped(sections.get("algorithms", []), lambda c: c["work"]).items()
+    ]
+    return ["Floor ÷ time, mean (worst)", "Shapes", *BESIDE_PEERS], rows
+
+
+def times(sections: Sections) -> tuple[Row, list[Row]]:
+    def row(case: Case) -> Row:
+        cells = beside_peers([case], lambda name: number(case["us"].get(name)))
+        return [case["name"], number(case["floor_us"]), *cells]
+
+    return ["Microseconds", "Floor", *BESIDE_PEERS], list(map(row, sections.get("algorithms", [])))
+
+
+def leads(cases: list[Case], names: Iterable[str]) -> str:
+    """How many times as long each peer takes, over the cases that it ran."""
+    ratios = {
+        name: [case["us"][name] / case["us"][OURS] for case in cases if name in case["us"]]
+        for name in names
+    }
+    means = {name: geometric_mean(each) for name, each in ratios.items() if each}
+    return ", ".join(f"{mean:.{0 if mean >= 10 else 1}f}× {name}" for name, mean in means.items())
+
+
+def headline(sections: Sections, chinese: bool = False) -> tuple[Row, list[Row]]:
+    def of_limit(cases: list[Case]) -> Row:
+        mean, worst = geometric_mean(shares(cases)), min(shares(cases))
+        english = f"{mean:.0%} of the memory's limit over {len(cases)} widths, {worst:.0%} at worst"
+        translated = f"{len(cases)} 种行宽平均达到显存带宽上限的 {mean:.0%}，最低 {worst:.0%}"
+        return [translated if chinese else english, leads(cases, PEERS[:-1])]
+
+    def rate(cases: list[Case]) -> Row:
+        case = max(cases, key=lambda case: case["bytes"])
+        speed = f"{case['bytes'] / case['us'][OURS] / 1000:.0f} GB/s ({size(case['bytes'])})"
+        return [speed, leads([case], ["cudarc"])]
+
+    def call(cases: list[Case]) -> Row:
+        peers = [name for name in cases[0]["us"] if not name.startswith(OURS)]
+        against = leads(cases, peers).replace("cudarc, ", "cudarc's ")
+        return [f"{number(cases[0]['us'][OURS])} µs", against]
+
+    # Each row's section, the start of its cases' names, and its label in both languages.
+    rows = [
+        (of_limit, "rows", "", "Row sums", "行求和"),
+        (of_limit, "columns", "", "Column sums", "列求和"),
+        (of_limit, "algorithms", "row argmax f32", "Row argmax", "行 argmax"),
+        (of_limit, "algorithms", "row variance f32", "Row variance", "行方差"),
+        (of_limit, "algorithms", "row distance f32", "Your own fused reduction", "自定义融合归约"),
+        (of_limit, "algorithms", "row scan f32", "Row scans", "行前缀和"),
+        (of_limit, "algorithms", "transpose f32", "Transpose", "转置"),
+        (rate, "transfers", "upload,", "Upload a slice", "上传切片"),
+        (rate, "transfers", "download into a slice,", "Download into a slice", "下载到切片"),
+        (call, "calls", "launch with three", "A checked, typed launch", "带类型检查的内核启动"),
+        (call, "calls", "allocate and drop 64", "Allocate 64 MiB: a cache hit", "分配 64 MiB（命中缓存）"),
+    ]
+    head = ["Work", OURS, "Time that the peers take"]
+    return ["任务", OURS, "对比库的耗时"] if chinese else head, [
+        [labels[chinese], *cells(cases)]
+        for cells, section, start, *labels in rows
+        if (cases := [case for case in sections.get(section, []) if case["name"].startswith(start)])
+    ]
+
+
+# Tables whose rows may come from several runs. A row is known by its first cell.
+MERGED_TABLES: dict[str, Callable[[Sections], tuple[Row, list[Row]]]] = {
+    "algorithms": algorithms,
+    "times": times,
+    "headline": headline,
+    "headline-zh": partial(headline, chinese=True),
+}
+
 TABLES: dict[str, Callable[[Sections], str]] = {
     "square": lambda s: markdown(
         ["Contender", "Time"],
@@ -182,7 +294,7 @@ TABLES: dict[str, Callable[[Sections], str]] = {
     "small": small,
     "elementwise": elementwise,
     "transfers": transfers,
-    "calls": lambda s: others(s["calls"] + [c for c in s["transfers"] if "bytes" not in c], "Call"),
+    "calls": lambda s: others([c for c in s["calls"] if c["name"].startswith(SHOWN_CALLS)], "Call"),
     "file": lambda s: others(s["file"], "Work"),
     "cpu": lambda s: others(s["cpu square"], "Work"),
 }
@@ -211,27 +323,49 @@ def plot(cases: list[Case], device: str) -> None:
     figure.savefig(DOCS / "bandwidth.svg", metadata={"Date": None, "Creator": None})
 
 
-def main(files: list[str]) -> None:
+def read(files: list[str]) -> Sections:
     sections: Sections = {}
     for file in files:
         results = json.loads(Path(file).read_text())
         prefix = "cpu " if results["platform"] == "cpu" else ""
-        found = {prefix + section["name"]: section["cases"] for section in results["sections"]}
-        if "rows" in found:
-            plot(found["rows"], results["device"])
-        sections |= found
+        for section in results["sections"]:
+            name, cases = prefix + section["name"], section["cases"]
+            # A run of some kinds of work leaves the others in place.
+            works = {case.get("work") for case in cases}
+            sections[name] = [c for c in sections.get(name, []) if c.get("work") not in works] + cases
+            if name == "rows":
+                plot(cases, results["device"])
+    return sections
+
+
+def refreshed(name: str, old: str, sections: Sections) -> str:
+    if name in MERGED_TABLES:
+        head, rows = MERGED_TABLES[name](sections)
+        kept = [[cell.strip() for cell in line.split("|")[1:-1]] for line in old.splitlines()[2:]]
+        return markdown(head, {row[0]: row for row in kept + rows}.values()) + "\n" if rows else old
+    table = TABLES[name]
+    try:
+        return table(sections) + "\n"
+    except KeyError as missing:
+        print(f"kept the table {name}: the results have no {missing}")
+        return old
+
+
+def main(files: list[str]) -> None:
+    sections = read(files)
 
     def refresh(table: re.Match[str]) -> str:
-        try:
-            return f"<!-- {table[1]} -->\n{TABLES[table[1]](sections)}\n<!-- end -->"
-        except KeyError as missing:
-            print(f"kept the table {table[1]}: the results have no {missing}")
-            return table[0]
+        starts = tuple((table["starts"] or "").split(", "))
+        chosen = {
+            name: [case for case in cases if case["name"].startswith(starts)]
+            for name, cases in sections.items()
+        }
+        return table["mark"] + refreshed(table["name"], table["old"], chosen) + "<!-- end -->"
 
-    page = DOCS / "performance.md"
-    page.write_text(
-        re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", refresh, page.read_text(), flags=re.DOTALL)
-    )
+    pattern = r"(?P<mark><!-- (?P<name>[\w-]+)(: (?P<starts>[^>]*))? -->\n)(?P<old>.*?)<!-- end -->"
+    for page in [*ROOT.glob("README*.md"), *DOCS.glob("*.md")]:
+        text = page.read_text(encoding="utf-8")
+        page.write_text(re.sub(pattern, refresh, text, flags=re.DOTALL), encoding="utf-8")
 
 
 if __name__ == "__main__":
