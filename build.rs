@@ -29,8 +29,8 @@ fn main() {
         Kernels::new("kernels/labels.rs"),
         #[cfg(feature = "scan")]
         Kernels::new("kernels/scan.rs"),
-        #[cfg(feature = "sort")]
-        Kernels::new("kernels/sort.rs"),
+        #[cfg(feature = "sort-common")]
+        Kernels::new("kernels/sort.rs").define("HIP_KERNELS_SORT_KEYS", &*sort_keys()),
         #[cfg(feature = "transpose")]
         Kernels::new("kernels/transpose.rs"),
         Kernels::new("kernels/examples/cg.rs"),
@@ -40,4 +40,18 @@ fn main() {
         Kernels::new("kernels/examples/symbols.rs"),
         Kernels::new("kernels/examples/vector_add.rs"),
     ]);
+}
+
+/// The C++ types of the keys whose features are on.
+#[cfg(feature = "sort-common")]
+fn sort_keys() -> String {
+    let keys = [
+        cfg!(feature = "sort-f32").then_some("float"),
+        cfg!(feature = "sort-f64").then_some("double"),
+        cfg!(feature = "sort-i32").then_some("int32_t"),
+        cfg!(feature = "sort-i64").then_some("int64_t"),
+        cfg!(feature = "sort-u32").then_some("uint32_t"),
+        cfg!(feature = "sort-u64").then_some("uint64_t"),
+    ];
+    Vec::from_iter(keys.into_iter().flatten()).join(",")
 }

@@ -11,7 +11,7 @@ step rustfmt
 git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
 
 step clippy
-cargo clippy -q --workspace --all-targets --features hip-kernels/mpi,hip-rt-sys/bindgen -- -D warnings
+cargo clippy -q --workspace --all-targets --features hip-kernels/mpi,hip-kernels/sort,hip-bench/sort,hip-rt-sys/bindgen -- -D warnings
 cp -r template "$scratch"
 sed -i "s|path = \"\.\.|path = \"$PWD|" "$scratch/template/Cargo.toml"
 cargo clippy -q --manifest-path "$scratch/template/Cargo.toml" -- -D warnings

@@ -6,7 +6,7 @@ need_cuda
 export HIP_PLATFORM=nvidia CUDA_PATH=$tools/cuda-13.0
 
 step "the workspace, for sm_90"
-CUDAARCHS=90 cargo build -q --workspace --all-targets
+CUDAARCHS=90 cargo build -q --workspace --all-targets --features hip-kernels/sort-f32
 CUDA_VISIBLE_DEVICES='' fails_with 'no device' "$target/debug/examples/rowsum"
 
 step "a user's crate, beside flags that nvcc would refuse"

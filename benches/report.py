@@ -32,7 +32,7 @@ SHOWN_CALLS = (
     "managed 64 MiB",
     "upload from pinned 64 MiB",
     "download to pinned 64 MiB",
-    "record an event",
+    "an event that only orders",
     "overlap two fills",
     "compile a kernel",
 )
@@ -197,7 +197,12 @@ def vendor_of(cases: list[Case]) -> str:
 
 def beside_peers(cases: list[Case], cell: Callable[[str], str]) -> Row:
     vendor = vendor_of(cases)
-    return [cell(OURS), cell("PyTorch"), cell("torch.compile"), vendor and f"{vendor} {cell(vendor)}"]
+    return [
+        cell(OURS),
+        cell("PyTorch"),
+        cell("torch.compile"),
+        vendor and f"{vendor} {cell(vendor)}",
+    ]
 
 
 BESIDE_PEERS = [OURS, "PyTorch", "torch.compile", "Vendor's library"]
@@ -258,7 +263,13 @@ def headline(sections: Sections, chinese: bool = False) -> tuple[Row, list[Row]]
         (rate, "transfers", "upload,", "Upload a slice", "上传切片"),
         (rate, "transfers", "download into a slice,", "Download into a slice", "下载到切片"),
         (call, "calls", "launch with three", "A checked, typed launch", "带类型检查的内核启动"),
-        (call, "calls", "allocate and drop 64", "Allocate 64 MiB: a cache hit", "分配 64 MiB（命中缓存）"),
+        (
+            call,
+            "calls",
+            "allocate and drop 64",
+            "Allocate 64 MiB: a cache hit",
+            "分配 64 MiB（命中缓存）",
+        ),
     ]
     head = ["Work", OURS, "Time that the peers take"]
     return ["任务", OURS, "对比库的耗时"] if chinese else head, [
@@ -332,7 +343,9 @@ def read(files: list[str]) -> Sections:
             name, cases = prefix + section["name"], section["cases"]
             # A run of some kinds of work leaves the others in place.
             works = {case.get("work") for case in cases}
-            sections[name] = [c for c in sections.get(name, []) if c.get("work") not in works] + cases
+            sections[name] = [
+                c for c in sections.get(name, []) if c.get("work") not in works
+            ] + cases
             if name == "rows":
                 plot(cases, results["device"])
     return sections

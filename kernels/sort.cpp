@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <initializer_list>
 #include <type_traits>
 
 #if defined(__HIP_PLATFORM_NVIDIA__)
@@ -71,18 +72,19 @@ __global__ void sort_alone(const Key* keys, Key* sorted_keys, const Value* value
 // `Value` is void if there are no values.
 template <class Key, class Value>
 hipError_t sort(const SortJob& job, void* scratch, size_t& bytes, hipStream_t stream) {
-  const auto keys = static_cast<const Key*>(job.keys);
+  // The inputs are only read. With the outputs' types, rocPRIM compiles fewer kernels.
+  const auto keys = static_cast<Key*>(const_cast<void*>(job.keys));
   const auto sorted_keys = static_cast<Key*>(job.sorted_keys);
-  [[maybe_unused]] const auto values = static_cast<const Value*>(job.values);
+  [[maybe_unused]] const auto values = static_cast<Value*>(const_cast<void*>(job.values));
   [[maybe_unused]] const auto sorted_values = static_cast<Value*>(job.sorted_values);
   [[maybe_unused]] constexpr int kBits = 8 * sizeof(Key);
 #if defined(__HIP_PLATFORM_NVIDIA__)
-  using Sort = cub::DeviceRadixSort;
+  using Radix = cub::DeviceRadixSort;
   const auto cuda = reinterpret_cast<cudaStream_t>(stream);
   if constexpr (std::is_void<Value>::value) {
-    return hipError_t(Sort::SortKeys(scratch, bytes, keys, sorted_keys, job.len, 0, kBits, cuda));
+    return hipError_t(Radix::SortKeys(scratch, bytes, keys, sorted_keys, job.len, 0, kBits, cuda));
   } else {
-    return hipError_t(Sort::SortPairs(scratch, bytes, keys, sorted_keys, values, sorted_values,
+    return hipError_t(Radix::SortPairs(scratch, bytes, keys, sorted_keys, values, sorted_values,
                                       job.len, 0, kBits, cuda));
   }
 #elif defined(__HIP_PLATFORM_AMD__)
@@ -102,25 +104,35 @@ hipError_t sort(const SortJob& job, void* scratch, size_t& bytes, hipStream_t st
 #endif
 }
 
+using Sort = hipError_t (*)(const SortJob&, void*, size_t&, hipStream_t);
+
+// Null if the job's keys have another type.
 template <class Key>
-auto sort_for(const SortJob& job) {
+Sort sort_of(const SortJob& job) {
+  if (job.key_bytes != sizeof(Key) || job.is_signed != std::is_signed<Key>::value ||
+      job.is_float != std::is_floating_point<Key>::value) {
+    return nullptr;
+  }
   if (job.value_bytes == 0) return sort<Key, void>;
   return job.value_bytes == 4 ? sort<Key, uint32_t> : sort<Key, uint64_t>;
 }
 
-template <class Float, class Signed, class Unsigned>
-auto sort_among(const SortJob& job) {
-  if (job.is_float) return sort_for<Float>(job);
-  return job.is_signed ? sort_for<Signed>(job) : sort_for<Unsigned>(job);
+template <class... Keys>
+Sort sort_among([[maybe_unused]] const SortJob& job) {
+  for (const Sort each : std::initializer_list<Sort>{sort_of<Keys>(job)...}) {
+    if (each) return each;
+  }
+  return nullptr;
 }
 
 }  // namespace
 
-// As in both libraries, a null `scratch` only asks for its size in `bytes`.
+// As in both libraries, a null `scratch` only asks for its size in `bytes`. build.rs lists the
+// types of key to compile.
 extern "C" hipError_t hip_kernels_sort(const SortJob* job, void* scratch, size_t* bytes,
                                        hipStream_t stream) {
-  const auto chosen = job->key_bytes == 4 ? sort_among<float, int32_t, uint32_t>(*job)
-                                          : sort_among<double, int64_t, uint64_t>(*job);
+  const Sort chosen = sort_among<HIP_KERNELS_SORT_KEYS>(*job);
+  if (!chosen) return hipErrorNotSupported;
   // The libraries report the thread's last error, which must not be an earlier call's.
   (void)hipGetLastError();
   return chosen(*job, scratch, *bytes, stream);

@@ -115,13 +115,9 @@ constexpr bool kCopiesDirectly = true;
 template <class Word>
 __device__ inline void start_copy(Word* to, const Word* from) {
   const unsigned address = __cvta_generic_to_shared(to);
-  if constexpr (sizeof(Word) == 16) {
-    asm volatile("cp.async.cg.shared.global.L2::256B [%0], [%1], 16;" : : "r"(address), "l"(from));
-  } else {
-    asm volatile("cp.async.ca.shared.global.L2::256B [%0], [%1], %2;"
-                 :
-                 : "r"(address), "l"(from), "n"(sizeof(Word)));
-  }
+  asm volatile("cp.async.ca.shared.global.L2::256B [%0], [%1], %2;"
+               :
+               : "r"(address), "l"(from), "n"(sizeof(Word)));
 }
 __device__ inline void finish_copies() { asm volatile("cp.async.wait_all;" : : : "memory"); }
 #else

@@ -77,7 +77,7 @@ mod random;
 mod reduction;
 #[cfg(feature = "scan")]
 mod scan;
-#[cfg(feature = "sort")]
+#[cfg(feature = "sort-common")]
 mod sort;
 #[cfg(feature = "statistics")]
 mod statistics;
@@ -116,8 +116,8 @@ pub use random::{fill_uniform, fill_uniform_from};
 pub use reduction::{Fractional, Over, Reduction, Statistic};
 #[cfg(feature = "scan")]
 pub use scan::{Scan, row_scans, scan};
-#[cfg(feature = "sort")]
-pub use sort::{Sortable, sort, sort_pairs};
+#[cfg(feature = "sort-common")]
+pub use sort::{SortKey, Sortable, sort, sort_pairs};
 #[cfg(feature = "statistics")]
 pub use statistics::*;
 pub use summable::Summable;

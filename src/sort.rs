@@ -21,8 +21,29 @@ unsafe extern "C" {
     ) -> hipError_t;
 }
 
-/// A key or a value of a sort: an integer or a float of 32 or 64 bits.
+/// A value that a sort can take along: an integer or a float of 32 or 64 bits.
 pub trait Sortable: Sealed {}
+
+/// A type of key whose feature is on: `sort-f32` for `f32`, and so on. `sort` turns on all.
+#[diagnostic::on_unimplemented(
+    note = "hip-kernels has a feature for each type of key, such as `sort-f32`"
+)]
+pub trait SortKey: Sortable {}
+
+#[cfg(feature = "sort-f32")]
+impl SortKey for f32 {}
+#[cfg(feature = "sort-f64")]
+impl SortKey for f64 {}
+#[cfg(feature = "sort-i32")]
+impl SortKey for i32 {}
+#[cfg(feature = "sort-i64")]
+impl SortKey for i64 {}
+#[cfg(feature = "sort-u32")]
+impl SortKey for u32 {}
+#[cfg(feature = "sort-u64")]
+impl SortKey for u64 {}
+#[cfg(feature = "sort-u64")]
+impl SortKey for usize {}
 
 pub trait Sealed: Pod {
     const IS_SIGNED: bool;
@@ -53,7 +74,7 @@ sortable!(true, true: f32, f64);
 ///
 /// If the lengths or the streams differ, or there are 2^31 keys or more.
 #[track_caller]
-pub fn sort<K: Sortable>(keys: &DeviceSlice<K>, sorted: &mut DeviceSlice<K>) -> Result<()> {
+pub fn sort<K: SortKey>(keys: &DeviceSlice<K>, sorted: &mut DeviceSlice<K>) -> Result<()> {
     queue::<K, K>(keys, sorted, None)
 }
 
@@ -61,11 +82,13 @@ pub fn sort<K: Sortable>(keys: &DeviceSlice<K>, sorted: &mut DeviceSlice<K>) -> 
 /// their order.
 ///
 /// ```
+/// # #[cfg(feature = "sort-f32")] {
 /// let stream = hip_rt::Device::new(0)?.stream()?;
 /// let (keys, places) = (stream.upload(&[0.5, -1.0, 0.5])?, stream.upload(&[0, 1, 2])?);
 /// let (mut sorted, mut order) = (stream.zeros::<f32>(3)?, stream.zeros::<u32>(3)?);
 /// hip_kernels::sort_pairs(&keys, &places, &mut sorted, &mut order)?;
 /// assert_eq!(order.to_vec()?, [1, 0, 2]);
+/// # }
 /// # Ok::<(), hip_rt::Error>(())
 /// ```
 ///
@@ -73,7 +96,7 @@ pub fn sort<K: Sortable>(keys: &DeviceSlice<K>, sorted: &mut DeviceSlice<K>) -> 
 ///
 /// As for [`sort`].
 #[track_caller]
-pub fn sort_pairs<K: Sortable, V: Sortable>(
+pub fn sort_pairs<K: SortKey, V: Sortable>(
     keys: &DeviceSlice<K>,
     values: &DeviceSlice<V>,
     sorted_keys: &mut DeviceSlice<K>,
@@ -83,7 +106,7 @@ pub fn sort_pairs<K: Sortable, V: Sortable>(
 }
 
 #[track_caller]
-fn queue<K: Sortable, V: Sortable>(
+fn queue<K: SortKey, V: Sortable>(
     keys: &DeviceSlice<K>,
     sorted_keys: &mut DeviceSlice<K>,
     values: Option<(&DeviceSlice<V>, &mut DeviceSlice<V>)>,

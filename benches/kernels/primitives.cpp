@@ -34,9 +34,9 @@ extern "C" hipError_t primitive([[maybe_unused]] Primitive which, [[maybe_unused
   const auto x = static_cast<const float*>(arrays[0]);
   const auto sums = static_cast<float*>(arrays[1]);
   const auto counts = static_cast<unsigned*>(arrays[1]);
-  const auto keys = static_cast<const int32_t*>(arrays[0]);
+  const auto keys = static_cast<int32_t*>(arrays[0]);
   const auto sorted = static_cast<int32_t*>(arrays[1]);
-  const auto values = static_cast<const uint64_t*>(arrays[2]);
+  const auto values = static_cast<uint64_t*>(arrays[2]);
   const auto moved = static_cast<uint64_t*>(arrays[3]);
 #endif
 #if defined(__HIP_PLATFORM_NVIDIA__)

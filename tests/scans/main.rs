@@ -11,8 +11,6 @@ mod labels;
 mod placed;
 mod queueing;
 mod scan;
-#[cfg(feature = "sort")]
-mod sort;
 mod transpose;
 
 use fastrand::Rng;

@@ -1,18 +1,19 @@
+//! Sorts, against the standard library's.
+
 use std::cmp::Ordering;
 
 use fastrand::Rng;
-use hip_kernels::{Sortable, sort, sort_pairs};
-use hip_rt::Result;
-use hip_rt::bytemuck::cast_slice;
-
-use crate::placed::random;
-use crate::{assert_refused, stream};
+use hip_kernels::{SortKey, Sortable, sort, sort_pairs};
+use hip_rt::bytemuck::{cast_slice, cast_slice_mut};
+use hip_rt::{Device, Result};
 
 /// Sorts any bits and many of the `common` keys, from an odd address, by itself and in a graph.
-fn check<K: Sortable, V: Sortable>(common: &[K], order: fn(&K, &K) -> Ordering) -> Result<()> {
-    let (stream, mut rng) = (stream()?, Rng::with_seed(1));
+fn check<K: SortKey, V: Sortable>(common: &[K], order: fn(&K, &K) -> Ordering) -> Result<()> {
+    let (stream, mut rng) = (Device::new(0)?.stream()?, Rng::with_seed(1));
     for len in [0, 1, 300, 20_000] {
-        let (mut keys, values) = (random::<K>(&mut rng, len + 1), random::<V>(&mut rng, len));
+        let (mut keys, mut values) = (vec![K::zeroed(); len + 1], vec![V::zeroed(); len]);
+        rng.fill(cast_slice_mut(&mut keys));
+        rng.fill(cast_slice_mut(&mut values));
         for key in keys.iter_mut().step_by(2) {
             *key = common[rng.usize(..common.len())];
         }
@@ -52,11 +53,16 @@ fn the_zeros_are_equal_and_nan_goes_by_its_sign() -> Result<()> {
 
 #[test]
 fn other_lengths_and_streams_are_refused() -> Result<()> {
-    let (stream, other) = (stream()?, stream()?);
+    let (stream, other) = (Device::new(0)?.stream()?, Device::new(0)?.stream()?);
     let (keys, mut out) = (stream.zeros::<u32>(3)?, stream.zeros(3)?);
-    assert_refused(sort(&keys, &mut stream.zeros(2)?), "3 keys with 2 sorted keys");
-    let short = sort_pairs(&keys, &keys, &mut out, &mut stream.zeros(4)?);
-    assert_refused(short, "3 keys with 4 sorted values");
-    assert_refused(sort(&other.zeros(3)?, &mut out), "stream");
+    let refusals = [
+        (sort(&keys, &mut stream.zeros(2)?), "3 keys with 2 sorted keys"),
+        (sort_pairs(&keys, &keys, &mut out, &mut stream.zeros(4)?), "3 keys with 4 sorted values"),
+        (sort(&other.zeros(3)?, &mut out), "stream"),
+    ];
+    for (result, words) in refusals {
+        let message = result.unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
     Ok(())
 }
