@@ -77,7 +77,7 @@ WORK: dict[str, Callable[[Any, Any, int], object]] = {
     "row variance": lambda a, b, n: a.var(1),
     "row distance": lambda a, b, n: (a - b).square().sum(1),
     "column argmax": lambda a, b, n: a.argmax(0),
-    "row scan": lambda a, b, n: a.cumsum(1, dtype=torch.float32 if a.itemsize == 2 else None),
+    "row scan": lambda a, b, n: a.cumsum(1, dtype=torch.float32 if a.element_size() == 2 else None),
     "transpose": lambda a, b, n: a.t().clone(memory_format=torch.contiguous_format),
     "gather": lambda a, b, n: a.index_select(0, b),
     "histogram of N bins": lambda a, b, n: torch.histc(a, n, 0, 1),

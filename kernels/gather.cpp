@@ -44,8 +44,7 @@ __global__ void __launch_bounds__(kBlock)
 
   uint64_t index[kBatch];
   Word words[kBatch];
-#pragma unroll
-  for (unsigned k = 0; k < kBatch; k++) index[k] = index_at(indices, row(k), plan.wide);
+  load_indices(index, indices, plan.wide, row);
 #pragma unroll
   for (unsigned k = 0; k < kBatch; k++) {
     words[k] = fallback_at<Word>(plan, col(k));

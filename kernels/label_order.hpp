@@ -45,11 +45,9 @@ struct Chunk {
   unsigned digits[kRounds];
 
   __device__ Chunk(const uint32_t* source, const SortPass& pass) {
-    const auto row = [](unsigned k) { return size_t(blockIdx.x) * kChunk + k * kBlock + threadIdx.x; };
-#pragma unroll
-    for (unsigned k = 0; k < kRounds; k++) {
-      entries[k] = index_at(source, smaller<size_t>(row(k), pass.rows - 1), pass.wide);
-    }
+    const auto row = [](unsigned k) { return blockIdx.x * kChunk + k * kBlock + threadIdx.x; };
+    load_indices(entries, source, pass.wide,
+                 [&](unsigned k) { return smaller(row(k), pass.rows - 1); });
 #pragma unroll
     for (unsigned k = 0; k < kRounds; k++) {
       if (pass.shift == 0) entries[k] = smaller<uint64_t>(entries[k], pass.labels) << 32 | row(k);

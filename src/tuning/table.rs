@@ -117,7 +117,7 @@ thresholds! {
     /// The counters over which a block of a histogram spreads a few bins.
     histogram_counters = 4096 in 1..=8192, Rows [];
     /// The batches of rows that a thread takes of a sum by label.
-    label_batches = 4 in 1..=64, Rows [];
+    label_batches = 8 in 1..=64, Rows [];
 }
 
 impl Tuning {

@@ -8,6 +8,7 @@ mod exact;
 mod gather;
 mod histogram;
 mod labels;
+mod large;
 mod placed;
 mod queueing;
 mod scan;
