@@ -62,15 +62,21 @@ struct Window : FlatRows {
   }
 };
 
-// The block sets `to[i]` to `convert(*address(i))`, as `move` would. Words that keep their size
-// keep their bits, and are complete after `finish_copies`.
+// The block sets `to[i]` to `convert(*address(i))`, as `move` would. That is complete after
+// `finish_copies`. Where it can, it copies a word directly, and widens it in place if need be.
 template <unsigned N, class Address, class To, class Convert>
 __device__ inline void stage_each(unsigned begin, unsigned end, Address address, To* to,
                                   Convert convert) {
-  if constexpr (kCopiesDirectly && sizeof(*address(0)) == sizeof(To)) {
+  using From = std::decay_t<decltype(*address(0))>;
+  if constexpr (kCopiesDirectly && sizeof(From) >= 4) {
+    const unsigned first = threadIdx.x + (threadIdx.x < begin ? kBlock : 0);
+    const auto place = [&](unsigned i) { return reinterpret_cast<From*>(to + i); };
 #pragma unroll 4
-    for (unsigned i = threadIdx.x + (threadIdx.x < begin ? kBlock : 0); i < end; i += kBlock) {
-      start_copy(to + i, address(i));
+    for (unsigned i = first; i < end; i += kBlock) start_copy(place(i), address(i));
+    if constexpr (sizeof(From) < sizeof(To)) {
+      finish_copies();
+#pragma unroll 4
+      for (unsigned i = first; i < end; i += kBlock) to[i] = convert(*place(i));
     }
   } else {
     move<N>(

@@ -77,15 +77,17 @@ pub fn row_scans<T: Summable>(
     let card = Card::of(out.stream())?;
     // Larger tiles would leave room for only two on a compute unit.
     let most = out.stream().device().properties().shared_per_unit / 3 / PACK_ROW_BYTES;
-    let packs = packs(rows * cols * size_of::<T::Sum>(), cols * size_of::<T::Sum>(), most, card);
+    let packs = packs::<T>(rows * cols, cols, most, card);
     launch(matrix, kind, out, packs, card.tuning.scan_prefetch_bytes)
 }
 
 /// The packs of sums that a thread takes, an odd number.
-fn packs(bytes: usize, row_bytes: usize, most: usize, card: Card) -> usize {
+fn packs<T: Summable>(len: usize, cols: usize, most: usize, card: Card) -> usize {
+    let (bytes, row_bytes) = (len * size_of::<T::Sum>(), cols * size_of::<T::Sum>());
+    let widening = size_of::<T::Sum>() / size_of::<T>();
     let most = most.min(card.tuning.long_scan_packs) | 1;
     let to_fill = (bytes.div_ceil(PACK_ROW_BYTES * card.units) | 1).min(most);
-    let least = to_fill.min(card.tuning.scan_packs | 1);
+    let least = to_fill.min((card.tuning.scan_packs * widening) | 1);
     // The smallest tile that whole rows fill well, since such tiles wait for no other.
     let filled = |packs: usize| {
         let room = packs * PACK_ROW_BYTES - LINE_BYTES;

@@ -106,9 +106,9 @@ thresholds! {
     /// 1 to keep two batches of a column sum in flight, on targets with the registers for it.
     deep_columns = 0 in 0..=1, Columns [0, 1];
 
-    /// The fewest packs that a thread of a large scan takes, in a tile of whole rows.
+    /// The fewest packs of terms that a thread of a large scan takes, in a tile of whole rows.
     scan_packs = 5 in 1..=11, Rows [];
-    /// The most that it takes. Rows that span several tiles get this many.
+    /// The most packs of sums that it takes. Rows that span several tiles get this many.
     long_scan_packs = 11 in 1..=11, Rows [];
     /// How far such a tile prefetches ahead of itself, on targets that can.
     scan_prefetch_bytes = 1048576 in 0..=67108864, Rows [];
