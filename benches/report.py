@@ -187,7 +187,7 @@ def mean_and_worst(cases: list[Case], name: str = OURS) -> str:
     if not timed:
         return ""
     mean, worst = geometric_mean(shares(timed, name)), min(shares(timed, name))
-    text = f"{mean:.2f} ({worst:.{2 if worst >= 0.01 else 3}f})"
+    text = f"{mean:.2f} ({worst:{'.2f' if worst >= 0.01 else '.1g'}})"
     return text if len(timed) == len(cases) else f"{text} on {len(timed)}"
 
 

@@ -17,7 +17,7 @@
 //! # Features
 //!
 //! A program compiles only the families that it asks for. Sums, fills and `add` need no feature,
-//! and `full` turns on the rest.
+//! and `full` turns on the rest, except for sorts.
 //!
 //! | Feature | Functions |
 //! | --- | --- |
@@ -27,6 +27,12 @@
 //! | `arithmetic` | The four operations with rows, columns and scalars, `axpy` and `scale` |
 //! | `casts` | Conversions between element types |
 //! | `normal` | Normal random numbers |
+//! | `scan` | Running sums |
+//! | `transpose` | Transposes |
+//! | `gather` | Elements and rows chosen by indices |
+//! | `histogram` | Counts of values in bins, and of labels |
+//! | `labels` | Sums of rows by label |
+//! | `sort` | Sorts; or for one type of key, `sort-f32` and so on |
 //!
 //! # Accuracy
 //!
