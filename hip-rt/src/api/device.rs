@@ -97,6 +97,21 @@ impl Device {
         Ok(self.0.streams.finish()?)
     }
 
+    /// Runs `call` with this device selected, while no thread captures a graph on it. It is for a
+    /// library's function that calls `hipDeviceSynchronize`, which would spoil any capture.
+    ///
+    /// Captures that begin meanwhile wait, so `call` must not wait for one.
+    ///
+    /// # Errors
+    ///
+    /// If this thread is capturing on the device, or others go on doing so for ten seconds.
+    #[track_caller]
+    pub fn outside_captures<R>(&self, call: impl FnOnce() -> R) -> Result<R> {
+        let _selected = self.0.ordinal.select()?;
+        let _pass = self.0.capture_gate.enter(crate::engine::capture_gate::Purpose::NoCapture)?;
+        Ok(call())
+    }
+
     /// Lets this device reach `peer`'s memory directly, or gives `false` if the cards cannot. It
     /// speeds up [peer copies](crate::DeviceSlice::copy_from_peer), and lets this device's kernels
     /// read `peer`'s [shared buffers](crate::SharedBuffer).

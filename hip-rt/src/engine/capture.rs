@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::allocation::{Allocation, Storage};
 use super::cache::Size;
+use super::capture_gate::Pass;
 use super::host_memory::HostMemory;
 use super::raw_stream::RawStream;
 use super::region::{Access, Region, Use};
@@ -22,6 +23,7 @@ pub struct Capture {
     pub recording: Recording,
     /// The device buffers that were made in the capture and dropped again.
     dropped: BTreeMap<Size, Vec<Arc<Allocation>>>,
+    _pass: Pass,
 }
 
 #[derive(Default)]
@@ -48,9 +50,9 @@ struct Kept {
 }
 
 impl Capture {
-    pub fn new(raw: Arc<RawStream>) -> Self {
+    pub fn new(raw: Arc<RawStream>, pass: Pass) -> Self {
         let (recording, dropped) = Default::default();
-        Self { thread: ThreadId::current(), raw, paused: false, recording, dropped }
+        Self { thread: ThreadId::current(), raw, paused: false, recording, dropped, _pass: pass }
     }
 
     pub fn keep(&mut self, Use { region, access }: Use<'_>, made_here: bool) {

@@ -6,6 +6,7 @@ use std::sync::{Mutex, Once};
 use std::thread;
 
 use super::cache::Cache;
+use super::capture_gate::CaptureGate;
 use super::freeing::Freeing;
 use super::lock;
 use super::marker::EventPool;
@@ -31,6 +32,7 @@ pub struct Device {
     pub properties: Properties,
     pub settings: Settings,
     pub streams: StreamList,
+    pub capture_gate: CaptureGate,
     pub events: EventPool,
     pub cache: Cache,
     pub pinned_cache: Cache,
@@ -68,6 +70,7 @@ impl Device {
             properties,
             settings,
             streams: StreamList::default(),
+            capture_gate: CaptureGate::default(),
             events: EventPool::default(),
             cache: Cache::new(limit, freeing),
             pinned_cache: Cache::new(PINNED_LIMIT, freeing),

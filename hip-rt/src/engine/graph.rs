@@ -5,6 +5,7 @@ use std::mem::{self, ManuallyDrop};
 use std::sync::Arc;
 
 use super::capture::{Capture, Recording};
+use super::capture_gate::Purpose;
 use super::raw_stream::RawStream;
 use super::stream::{State, Stream};
 use super::submit::{Mode, Target, submit};
@@ -15,6 +16,8 @@ pub struct Capturing<'a>(&'a Stream);
 
 impl<'a> Capturing<'a> {
     pub fn begin(stream: &'a Stream) -> Result<Self> {
+        raw::process::check()?;
+        let pass = stream.device.capture_gate.enter(Purpose::Capture)?;
         let state = &mut *stream.lock()?;
         state.check_capture(false)?;
         if state.capture_streams.is_empty() || state.spoilt {
@@ -24,7 +27,7 @@ impl<'a> Capturing<'a> {
         let raw = state.capture_streams.last().expect("one has just been made");
         // SAFETY: the raw stream is not closed.
         unsafe { raw::graph::begin_capture(&raw.hip) }?;
-        state.capture = Some(Box::new(Capture::new(Arc::clone(raw))));
+        state.capture = Some(Box::new(Capture::new(Arc::clone(raw), pass)));
         Ok(Self(stream))
     }
 

@@ -6,6 +6,7 @@ pub mod allocate;
 pub mod allocation;
 pub mod cache;
 pub mod capture;
+pub mod capture_gate;
 pub mod copy;
 pub mod device;
 pub mod fill;
