@@ -40,7 +40,8 @@ where
     ///
     /// # Errors
     ///
-    /// If an axis is empty, the stream is capturing, or the library is missing or refuses the size.
+    /// If an axis is empty, or the library is missing or refuses the size. Planning cannot be part of
+    /// a capture, and waits for those of other threads.
     #[track_caller]
     #[doc(alias = "hipfftMakePlanMany64")]
     pub fn new(stream: &Stream, axes: &[usize], batch: usize) -> Result<Self> {

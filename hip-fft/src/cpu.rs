@@ -4,7 +4,7 @@ use std::path::Path;
 use std::slice::from_raw_parts_mut;
 use std::sync::Arc;
 
-use hip_rt::{Cause, Submission};
+use hip_rt::{Cause, Device, Submission};
 use num_complex::Complex;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use rustfft::num_traits::Zero;
@@ -26,7 +26,7 @@ pub enum Plan {
 }
 
 impl Plan {
-    pub fn new(_: &Submission<'_>, kind: Kind, double: bool, shape: &Shape) -> Result<Self, Cause> {
+    pub fn new(_: Device, kind: Kind, double: bool, shape: &Shape) -> Result<Self, Cause> {
         if let Some(axis) = shape.axes.iter().find(|&&axis| axis > LONGEST) {
             return Err(Cause::Invalid(format!(
                 "on cpu an axis has at most 2^28 points, not {axis}"

@@ -47,17 +47,11 @@ impl Plan {
     #[track_caller]
     pub fn new<T: Float>(stream: &Stream, kind: Kind, shape: &Shape) -> Result<Self> {
         let shape = shape.squeezed();
-        let inner = stream.submit((), |submission, ()| -> Result<_, Failure> {
-            if submission.is_capturing() {
-                let problem = "an FFT cannot be planned during a capture: make the plan before it";
-                return Err(Cause::Invalid(problem.into()).into());
-            }
-            if shape.batch == 0 || shape.axes.is_empty() {
-                return Ok(None);
-            }
-            Ok(Some(Arc::new(backend::Plan::new(submission, kind, T::IS_DOUBLE, &shape)?)))
-        })?;
-        Ok(Self { device: stream.device(), inner })
+        let (device, has_work) = (stream.device(), shape.batch > 0 && !shape.axes.is_empty());
+        let plan = || backend::Plan::new(device, kind, T::IS_DOUBLE, &shape).map(Arc::new);
+        // cuFFT synchronises the device when it plans a size with a large prime factor.
+        let inner = device.outside_captures(|| has_work.then(plan).transpose())??;
+        Ok(Self { device, inner })
     }
 
     #[track_caller]

@@ -82,12 +82,7 @@ struct Handle {
 unsafe impl Send for Handle {}
 
 impl Plan {
-    pub fn new(
-        submission: &Submission<'_>,
-        kind: Kind,
-        double: bool,
-        shape: &Shape,
-    ) -> Result<Self, Cause> {
+    pub fn new(device: Device, kind: Kind, double: bool, shape: &Shape) -> Result<Self, Cause> {
         let (whole, half) = (shape.points() as i64, shape.halved().points() as i64);
         let (transforms, input, output) = match kind {
             Kind::Complex => ([C2C, Z2Z], whole, whole),
@@ -103,8 +98,7 @@ impl Plan {
             let mut raw: Raw = std::mem::zeroed();
             either!(api, hipfftCreate | cufftCreate(&mut raw))?;
             let handle = Mutex::new(Handle { raw, stream: ptr::null_mut(), work: None });
-            let mut plan =
-                Self { api, device: submission.device(), transform, work_bytes: 0, handle };
+            let mut plan = Self { api, device, transform, work_bytes: 0, handle };
             either!(api, hipfftSetAutoAllocation | cufftSetAutoAllocation(raw, 0))?;
             either! { api, hipfftMakePlanMany64 | cufftMakePlanMany64(
                 raw, rank, axes.as_mut_ptr(), dense, 1, input, dense, 1, output,

@@ -19,7 +19,7 @@ fn shapes_that_cannot_be_planned() {
     assert!(message(RealFft::<f64>::new(&stream, &[1 << 40, 1 << 40], 0)).contains("too large"));
     assert!(message(Fft::<f32>::new(&stream, &[8], usize::MAX / 4)).contains("too large"));
     let captured = stream.capture(|stream| Fft::<f32>::new(stream, &[8], 1).map(drop));
-    assert!(message(captured).contains("make the plan before it"));
+    assert!(message(captured).contains("make it before the capture"));
 }
 
 #[test]

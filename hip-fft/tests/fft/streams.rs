@@ -66,19 +66,22 @@ fn a_graph_outlives_its_plan() {
 }
 
 #[test]
-fn plans_come_and_go_during_another_threads_capture() {
+fn planning_waits_for_another_threads_capture() {
     let stream = stream();
     let (plan, mut data) = (Fft::new(&stream, &[N], 1).unwrap(), constant(&stream, 1.0));
-    let elsewhere = || {
-        let stream = crate::stream();
-        let mut data = constant(&stream, 2.0);
-        Fft::new(&stream, &[N], 1).unwrap().forward(&mut data).unwrap();
-        assert_peak(&data, 2.0);
-    };
+    let (unused, other) = (Fft::<f32>::new(&stream, &[N], 2).unwrap(), crate::stream());
+    let mut planner = None;
     let graph = stream.capture(|_| {
-        std::thread::spawn(elsewhere).join().unwrap();
+        let thread = planner.insert(std::thread::spawn(move || Fft::new(&other, &[N], 1)));
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        assert!(!thread.is_finished());
+        drop(unused);
         plan.forward(&mut data)
     });
     graph.unwrap().replay().unwrap();
     assert_peak(&data, 1.0);
+
+    let mut data = constant(&stream, 2.0);
+    planner.unwrap().join().unwrap().unwrap().forward(&mut data).unwrap();
+    assert_peak(&data, 2.0);
 }
