@@ -52,14 +52,11 @@ pub type cublasAtomicsMode_t = core::ffi::c_uint;
 pub const CUBLAS_GEMM_DEFAULT: cublasGemmAlgo_t = -1;
 pub type cublasGemmAlgo_t = core::ffi::c_int;
 pub const CUBLAS_DEFAULT_MATH: cublasMath_t = 0;
-pub const CUBLAS_PEDANTIC_MATH: cublasMath_t = 2;
 pub const CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION: cublasMath_t = 16;
 pub type cublasMath_t = core::ffi::c_uint;
 pub const CUBLAS_COMPUTE_32F: cublasComputeType_t = 68;
 pub const CUBLAS_COMPUTE_32F_PEDANTIC: cublasComputeType_t = 69;
-pub const CUBLAS_COMPUTE_32F_FAST_TF32: cublasComputeType_t = 77;
 pub const CUBLAS_COMPUTE_64F: cublasComputeType_t = 70;
-pub const CUBLAS_COMPUTE_64F_PEDANTIC: cublasComputeType_t = 71;
 pub type cublasComputeType_t = core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
