@@ -2,6 +2,7 @@
 
 fn main() {
     let peers = hip_build::Kernels::new("kernels/peers.rs").file("kernels/segmented.cpp");
+    let peers = peers.file("kernels/libraries.cpp");
     #[cfg(feature = "sort")]
     let peers = peers.file("kernels/primitives.cpp");
     peers.compile();

@@ -7,6 +7,7 @@ mod check;
 mod elementwise;
 mod file;
 mod gemv;
+mod libraries;
 #[cfg(feature = "algorithms")]
 mod maps;
 mod report;
@@ -59,6 +60,8 @@ enum Section {
     /// Reductions, scans and the other families of hip-kernels
     #[cfg(feature = "algorithms")]
     Algorithms,
+    /// gemm and FFT beside the same calls from C++
+    Libraries,
     /// Uploads and downloads from 4 bytes up
     Transfers,
     /// Launches, allocation and the other calls
@@ -126,7 +129,7 @@ fn main() -> Result<()> {
     };
     let stream = Device::new(0)?.stream()?;
     let uses_torch = |section: &Section| match section {
-        Section::Transfers | Section::Calls => false,
+        Section::Libraries | Section::Transfers | Section::Calls => false,
         #[cfg(feature = "algorithms")]
         Section::Algorithms => {
             options.peers.iter().any(|peer| matches!(peer, Peer::Pytorch | Peer::Compiled))
@@ -149,6 +152,7 @@ fn main() -> Result<()> {
             Section::Algorithms => algorithms::run(&mut bench, &options, &widths),
             #[cfg(feature = "algorithms")]
             Section::Maps => maps::run(&mut bench, &options.widths),
+            Section::Libraries => libraries::run(&mut bench),
             Section::Transfers => transfers::run(&mut bench),
             Section::Calls => calls::run(&mut bench),
             Section::File => file::run(&mut bench),
