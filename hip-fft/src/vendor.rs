@@ -160,12 +160,17 @@ impl Drop for Plan {
     /// Queued runs use the plan's tables and kernels. If they may not be over, the plan leaks.
     fn drop(&mut self) {
         let raw = self.handle.get_mut().unwrap_or_else(PoisonError::into_inner).raw;
+        // A stream that a collective has declared failed gives this error after the wait.
+        if self
+            .device
+            .synchronize()
+            .is_err_and(|error| !matches!(error.cause(), Cause::Unavailable(_)))
+        {
+            return;
+        }
+        // SAFETY: the handle is ours, and nothing uses it.
+        let destroy = || unsafe { either!(self.api, hipfftDestroy | cufftDestroy(raw)) };
         // A submission selects the device, and nothing else can be using a new stream.
-        let _ = self.device.synchronize().and_then(|()| self.device.stream()).and_then(|stream| {
-            // SAFETY: the handle is ours, and nothing uses it.
-            stream.submit((), |_, ()| {
-                Ok(unsafe { either!(self.api, hipfftDestroy | cufftDestroy(raw)) })
-            })
-        });
+        let _ = self.device.stream().and_then(|stream| stream.with_raw(&[], |_| destroy()));
     }
 }
