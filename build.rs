@@ -36,6 +36,8 @@ fn main() {
         Kernels::new("kernels/examples/cg.rs"),
         Kernels::new("kernels/examples/halo.rs"),
         Kernels::new("kernels/examples/hello_grid.rs"),
+        #[cfg(feature = "kmeans")]
+        Kernels::new("kernels/examples/kmeans.rs"),
         Kernels::new("kernels/examples/stress.rs"),
         Kernels::new("kernels/examples/symbols.rs"),
         Kernels::new("kernels/examples/vector_add.rs"),

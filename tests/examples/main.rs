@@ -5,6 +5,8 @@
 
 mod cg;
 mod hello_grid;
+#[cfg(feature = "kmeans")]
+mod kmeans;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod npy;
