@@ -6,7 +6,10 @@ fn main() {
     let root = std::env::current_dir().expect("cargo runs this in the package's folder");
     // hip-build instantiates these headers with the functions of other crates.
     println!("cargo::metadata=include={}/kernels", root.display());
-    Kernels::compile_all([
+    // These kernels are known to pass the checks of `cpu`, which CI turns on with this variable.
+    println!("cargo::rerun-if-env-changed=HIP_KERNELS_CPU_CHECKS");
+    let checks = std::env::var_os("HIP_KERNELS_CPU_CHECKS").is_some();
+    let all = [
         Kernels::new("kernels/sums.rs"),
         #[cfg(feature = "dot")]
         Kernels::new("kernels/dot.rs"),
@@ -41,7 +44,8 @@ fn main() {
         Kernels::new("kernels/examples/stress.rs"),
         Kernels::new("kernels/examples/symbols.rs"),
         Kernels::new("kernels/examples/vector_add.rs"),
-    ]);
+    ];
+    Kernels::compile_all(all.map(|kernels| kernels.cpu_checks(checks)));
 }
 
 /// The C++ types of the keys whose features are on.

@@ -5,7 +5,7 @@ fn main() {
     let peers = peers.file("kernels/libraries.cpp");
     #[cfg(feature = "sort")]
     let peers = peers.file("kernels/primitives.cpp");
-    peers.compile();
+    peers.cpu_checks(false).compile();
     #[cfg(feature = "algorithms")]
-    hip_build::Kernels::new("kernels/maps.rs").compile();
+    hip_build::Kernels::new("kernels/maps.rs").cpu_checks(false).compile();
 }

@@ -13,7 +13,9 @@ fn main() {
         Kernels::new("kernels/launches.rs"),
         Kernels::new("kernels/math.rs"),
         Kernels::new("kernels/memory.rs"),
-        Kernels::new("kernels/runtime.rs"),
+        // The tests of the host side send billions of elements through these.
+        Kernels::new("kernels/runtime.rs").cpu_checks(false),
+        Kernels::new("kernels/strays.rs"),
         Kernels::new("kernels/waves.rs"),
     ]);
 

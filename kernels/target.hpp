@@ -33,6 +33,22 @@ constexpr Tuning kTuning{3, 2, 64, 3, 4, 5, false};
 constexpr Tuning kTuning{1, 1, 32, 5, 5, 5, true};
 #endif
 
+// For a load that may be dropped, in whole or in part. The checks of `cpu` let it reach between a
+// matrix's rows, or into columns that another block writes in place.
+#if defined(__HIP_PLATFORM_CPU__)
+using hip_cpu::copy_loosely;
+using hip_cpu::load_loosely;
+#else
+template <class T>
+__device__ inline T load_loosely(const T* from) {
+  return *from;
+}
+template <class T>
+__device__ inline void copy_loosely(T& to, const void* from) {
+  __builtin_memcpy(static_cast<void*>(&to), from, sizeof to);
+}
+#endif
+
 // `Bits` is sixteen bytes, the widest access that one instruction makes.
 // `load_once` marks the data as the first to leave the cache.
 // `load_ahead` does too, and lets the cache fetch the bytes around it.
@@ -65,12 +81,13 @@ __device__ inline void converge() { __syncwarp(); }
 #else
 typedef uint32_t Bits __attribute__((vector_size(16)));
 #if defined(__HIP_PLATFORM_CPU__)
-__device__ inline Bits load_once(const Bits* from) { return *from; }
+__device__ inline Bits load(const Bits* from) { return load_loosely(from); }
+__device__ inline Bits load_once(const Bits* from) { return load(from); }
 #else
+__device__ inline Bits load(const Bits* from) { return *from; }
 __device__ inline Bits load_once(const Bits* from) { return __builtin_nontemporal_load(from); }
 #endif
 __device__ inline Bits load_ahead(const Bits* from) { return load_once(from); }
-__device__ inline Bits load(const Bits* from) { return *from; }
 __device__ inline void store(Bits* to, Bits bits) { *to = bits; }
 __device__ inline unsigned take_ticket(unsigned* counter) { return atomicAdd(counter, 1u); }
 __device__ inline void fence() { __threadfence(); }

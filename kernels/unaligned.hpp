@@ -28,7 +28,7 @@ template <unsigned N, class T>
 __device__ inline Loaded<T, N> load_unaligned(const T* from) {
   if constexpr (kTuning.unaligned_loads) {
     Loaded<T, N> loaded;
-    __builtin_memcpy(static_cast<void*>(&loaded), from, sizeof loaded);
+    copy_loosely(loaded, from);
     return loaded;
   } else if constexpr (sizeof(T) == 2 && N == kPack<T>) {
     // From an odd address the pairs start at element 1, and the two that are left are the ends.

@@ -10,11 +10,13 @@
 #[cfg(platform = "cpu")]
 extern crate hip_cpu;
 
+mod arrays;
 #[allow(missing_docs, nonstandard_style, clippy::undocumented_unsafe_blocks)]
 mod bindings;
 mod guard;
 mod targets;
 
+pub use arrays::{LaunchArray, with_launch_arrays};
 pub use bindings::*;
 pub use guard::{captures_module_kernels, card_without_code};
 pub use targets::{has_code_for, runs_on, target_of};

@@ -87,7 +87,9 @@ __device__ inline auto load_share(Slot<I, T>, const Operand& operand, const Shor
   const Run<T> run(start, (height - 1) * row_step + (plan.cols - 1) * column_step + 1);
   const unsigned thread = threadIdx.x, end = run.packs();
   T edge = I == 0 ? T{} : host_value<T>(operand);
-  if (thread < run.edges() && (I == 0 || operand.data)) edge = start[unsigned(run.edge(thread))];
+  if (thread < run.edges() && (I == 0 || operand.data)) {
+    edge = load_loosely(start + unsigned(run.edge(thread)));
+  }
   const Bits* packs = reinterpret_cast<const Bits*>(start + run.head);
   const bool streaming = plan.streaming && (I == 0 || row_step > 0);
   const auto batch = start_batch<load_once, N>(packs, thread, kBlock, end, streaming);

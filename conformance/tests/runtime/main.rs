@@ -4,6 +4,7 @@
 
 mod arrays;
 mod cache;
+mod checks;
 mod devices;
 mod errors;
 mod faults;

@@ -48,7 +48,7 @@ impl Compiler {
                 self.device_command(build)?
             }
             Platform::Cpu => {
-                cpu::configure(build.flag("-fPIC"));
+                cpu::configure(build.flag("-fPIC"), options);
                 let mut command = build.try_get_compiler()?.to_command();
                 // CXXFLAGS may choose a sysroot or a sanitizer, but not the arithmetic.
                 command.args(["-fno-fast-math", NO_LTO]);

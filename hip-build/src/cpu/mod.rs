@@ -1,11 +1,14 @@
 //! Compiles HIP source for the `cpu` platform with an ordinary C++ compiler.
 //!
-//! The source is preprocessed, HIP's own syntax is rewritten as standard C++, and the result is
-//! compiled. So headers and macros are covered, and messages keep their files and lines.
+//! The source is preprocessed, and HIP's own syntax is rewritten as standard C++. So headers and
+//! macros are covered, and messages keep their files and lines. A first, unoptimised compilation
+//! shows which statements can reach a wave operation. The second gives assembly, in which the thread
+//! sanitizer's calls become those of hip-cpu's checks.
 
+mod assembly;
 mod edits;
 mod headers;
-mod lockstep;
+mod outline;
 mod progress;
 mod rewrite;
 mod syntax;
@@ -14,61 +17,143 @@ mod tokens;
 pub use headers::HEADERS;
 
 use crate::{Error, Result, run};
+use assembly::Hooks;
+use outline::Outline;
 use std::ffi::OsStr;
 use std::fs;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 use std::process::Command;
+use tokens::Tokens;
 
 const PREPROCESS: [&str; 6] = ["-E", "-D__HIPCC__", "-include", "hip/hip_runtime.h", "-x", "c++"];
 
-const FLAGS: [&str; 6] = [
+const FLAGS: [&str; 5] = [
     "-std=c++17",
     // Device code reads memory through any type that suits it.
     "-fno-strict-aliasing",
     // Device math sets no errno.
     "-fno-math-errno",
-    // A large local array must not reach past its stack's guard page.
-    "-fstack-clash-protection",
     // `#pragma unroll`.
     "-Wno-unknown-pragmas",
     // Notes on how over-aligned arguments are passed.
     "-Wno-psabi",
 ];
 
+const GCC_HOOKS: [&str; 9] = [
+    "-fsanitize=thread",
+    "--param=tsan-distinguish-volatile=1",
+    "--param=tsan-instrument-func-entry-exit=0",
+    "-Wno-tsan",
+    // A statement that only calls an inline function still gets its line.
+    "-gstatement-frontiers",
+    // These would make loads that the source does not, or merge those of different lines.
+    "-fno-hoist-adjacent-loads",
+    "-fno-tree-loop-im",
+    "-fno-crossjumping",
+    "-fno-tree-tail-merge",
+];
+
+#[rustfmt::skip]
+const CLANG_HOOKS: [&str; 7] = [
+    "-fsanitize=thread",
+    "-mllvm", "-tsan-distinguish-volatile=1",
+    "-mllvm", "-tsan-instrument-func-entry-exit=0",
+    "-mllvm", "-tsan-instrument-read-before-write=1",
+];
+
+/// Among a compiler's flags, it says that device code may call into other files.
+pub(crate) const RELOCATABLE: &str = "-DHIP_CPU_RELOCATABLE";
+
+const NO_HOOKS: &str = "this compiler cannot show hip-cpu the loads and stores of a kernel. That \
+    takes GCC 11 or Clang 14 or later, on x86-64, with no other sanitizer. So races, exact bounds and \
+    unwritten shared memory go unchecked, and a wave's lanes do not keep step at volatile accesses. \
+    `Kernels::cpu_checks(false)` turns this warning off.\n";
+
 /// Compiles `source` to `object`, leaves the rewritten source beside it, and returns the warnings.
 ///
 /// `compiler` is the C++ compiler with its flags and include folders, but no input and no output.
+/// The flag `-DHIP_CPU_CHECKS=0` leaves out the checks of each load and store.
 pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<String> {
+    let [rewritten, listing] = ["ii", "s"].map(|extension| object.with_extension(extension));
     let step = |flags: &[&str], input: &Path, output: &Path| {
         let mut command = Command::new(compiler.get_program());
-        let own = compiler.get_args().filter(|flag| !is_old_standard(flag));
+        let mut own = compiler.get_args().filter(|flag| !is_old_standard(flag)).peekable();
+        // As in `ccache g++`, the first words may name the real compiler.
+        command.args(std::iter::from_fn(|| {
+            own.next_if(|it| !it.as_encoded_bytes().starts_with(b"-"))
+        }));
         command.args(FLAGS).args(own).args(flags);
         run(command.arg(input).arg("-o").arg(output)).map(|printed| printed.stderr)
     };
-    let rewritten = object.with_extension("ii");
-    let warnings = step(&PREPROCESS, source, &rewritten)?;
+    let mut warnings = step(&PREPROCESS, source, &rewritten)?;
     let text = fs::read(&rewritten).map_err(Error::io(&rewritten))?;
-    fs::write(&rewritten, rewrite::rewrite(&text)).map_err(Error::io(&rewritten))?;
-    let mut flags = vec!["-c", "-x", "c++-cpp-output"];
-    if is_from_clang(&text) {
-        flags.push("-Qunused-arguments");
+    let tokens = Tokens::new(&text);
+    let has = |name| tokens.find(0..tokens.len(), name).is_some();
+    let (has_hooks, wants_checks) = (has("__hip_cpu_has_hooks"), has("__hip_cpu_wants_checks"));
+    if wants_checks && !has_hooks {
+        warnings += NO_HOOKS;
     }
-    Ok(warnings + &step(&flags, &rewritten, object)?)
+    let (quiet, hook_flags): (&[&str], &[&str]) = match is_from_clang(&text) {
+        true => (&["-Qunused-arguments"], &CLANG_HOOKS),
+        false => (&[], &GCC_HOOKS),
+    };
+    let to_assembly = |text: &[u8], flags: &[&str], instrumented: bool| {
+        fs::write(&rewritten, text).map_err(Error::io(&rewritten))?;
+        let hook_flags = if instrumented { hook_flags } else { &[] };
+        let flags =
+            [&["-S", "-fno-lto", "-x", "c++-cpp-output"], quiet, hook_flags, flags].concat();
+        let warnings = step(&flags, &rewritten, &listing)?;
+        let assembly = fs::read(&listing).map_err(Error::io(&listing))?;
+        Ok::<_, Error>((String::from_utf8_lossy(&assembly).into_owned(), warnings))
+    };
+
+    let mut edits = rewrite::rewrite(&tokens);
+    let numbered = outline::number(&tokens, edits.clone()).apply(&text);
+    let first = match to_assembly(&numbered, &["-O0", "-g1", "-w"], has_hooks) {
+        Ok((assembly, _)) => assembly,
+        // The numbering has spoilt the lines in its messages.
+        Err(error) => {
+            return to_assembly(&edits.apply(&text), &["-fsyntax-only"], false).and(Err(error));
+        }
+    };
+    let relocatable = compiler.get_args().any(|flag| flag == RELOCATABLE);
+    let outline = Outline::new(&tokens, &first, relocatable);
+    let uses_volatile = progress::record_progress(&tokens, &outline, &mut edits);
+
+    let hooks = match has_hooks {
+        true if wants_checks => Hooks::All,
+        true if uses_volatile => Hooks::Volatile,
+        _ => Hooks::None,
+    };
+    let (mut text, mut flags) = (edits.apply(&text), Vec::new());
+    // A large local array must not reach past its stack's guard page.
+    flags.extend(has("__hip_cpu_probes_stack").then_some("-fstack-clash-protection"));
+    if hooks != Hooks::None {
+        text.extend(b"\n__attribute__((used)) static auto __hip_hooks = ::hip_cpu::list_hooks;\n");
+        let has_lines = compiler.get_args().any(|flag| flag == "-g");
+        flags.extend((!has_lines).then_some("-g1"));
+    }
+    let (second, more_warnings) = to_assembly(&text, &flags, hooks != Hooks::None)?;
+    let finished = assembly::finish(&second, hooks, &outline.private, crate::util::hash(object));
+    fs::write(&listing, finished).map_err(Error::io(&listing))?;
+    step(&[&["-c", "-w", "-g0", "-x", "assembler"], quiet].concat(), &listing, object)?;
+    fs::remove_file(&listing).map_err(Error::io(&listing))?;
+    Ok(warnings + &more_warnings)
 }
 
 /// Changes whenever the rewriting may, so that objects from another revision count as stale.
 pub(crate) fn revision() -> u64 {
     let sources = [
+        include_str!("assembly.rs"),
         include_str!("edits.rs"),
-        include_str!("lockstep.rs"),
         include_str!("mod.rs"),
+        include_str!("outline.rs"),
         include_str!("progress.rs"),
         include_str!("rewrite.rs"),
         include_str!("syntax.rs"),
         include_str!("tokens.rs"),
     ];
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(sources)
+    crate::util::hash(sources)
 }
 
 /// The headers need C++17, in which older source means the same.

@@ -1,25 +1,24 @@
 //! Turns preprocessed HIP into standard C++, on top of `include/cpu/hip/cpu_detail/kernel.h`.
 
 use super::edits::Edits;
-use super::progress::record_progress;
 use super::syntax::{Declarator, MARKERS};
 use super::tokens::Tokens;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub(super) fn rewrite(source: &[u8]) -> Vec<u8> {
-    let tokens = Tokens::new(source);
+pub(super) fn rewrite<'a>(tokens: &'a Tokens<'a>) -> Edits<'a> {
     let mut rewriter = Rewriter {
-        tokens: &tokens,
-        edits: Edits::new(&tokens),
+        tokens,
+        edits: Edits::new(tokens),
         namespaces: Vec::new(),
         body: 0..0,
         kernel_body: 0..0,
+        header: None,
+        dynamic_shared: BTreeSet::new(),
         declared_bounds: BTreeMap::new(),
     };
     (0..tokens.len()).for_each(|index| rewriter.visit(index));
-    record_progress(&tokens, &mut rewriter.edits);
-    rewriter.edits.apply(source)
+    rewriter.edits
 }
 
 struct Rewriter<'a> {
@@ -30,6 +29,10 @@ struct Rewriter<'a> {
     /// The latest braces that are no namespace: a function, a class or an initialiser.
     body: Range<usize>,
     kernel_body: Range<usize>,
+    /// The `template <…>` of the current declaration in a namespace.
+    header: Option<Range<usize>>,
+    /// The `extern __shared__` arrays so far, by scope and name.
+    dynamic_shared: BTreeSet<(String, &'a str)>,
     /// For kernels that are not defined yet, by template header, name and number of parameters.
     declared_bounds: BTreeMap<(Option<String>, String, usize), String>,
 }
@@ -37,9 +40,14 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     fn visit(&mut self, index: usize) {
         let tokens = self.tokens;
-        let in_namespace = !self.body.contains(&index);
+        let in_header = self.header.as_ref().is_some_and(|header| header.contains(&index));
+        let in_namespace = !self.body.contains(&index) && !in_header;
         let token = tokens.at(index);
         match token {
+            "template" if in_namespace && tokens.at(index + 1) == "<" => {
+                self.header = Some(index..tokens.skip(index + 1));
+            }
+            ";" if in_namespace => self.header = None,
             "{" if in_namespace => self.enter(index),
             "}" if in_namespace => drop(self.namespaces.pop()),
             "<<<" if tokens.before(index) != "operator" => self.launch(index),
@@ -64,6 +72,7 @@ impl Rewriter<'_> {
 
     fn enter(&mut self, brace: usize) {
         let tokens = self.tokens;
+        self.header = None;
         if let Some(key) = tokens.find(tokens.statement_start(brace)..brace, "namespace") {
             let start = tokens.skip_attributes(key + 1);
             let name = tokens.text(start..tokens.until(start..brace, &["__attribute__"]));
@@ -112,7 +121,7 @@ impl Rewriter<'_> {
     /// calls it.
     fn kernel(&mut self, marker: usize) {
         let tokens = self.tokens;
-        let start = tokens.statement_start(marker);
+        let start = self.header.as_ref().map_or(tokens.statement_start(marker), |it| it.start);
         let open = tokens.parameter_list(marker);
         let close = tokens.close(open);
         let brace = tokens.until(close + 1..tokens.len(), &["{", ";"]);
@@ -130,12 +139,12 @@ impl Rewriter<'_> {
         if parameters.iter().any(|(parameter, _)| *parameter == name) {
             name = format!("::{}{name}", self.namespaces.concat());
         }
-        name += &self.template_arguments(start..marker);
+        name += &self.template_arguments();
         let prologue = format!(
             " using __hip_kernel = ::hip_cpu::Kernel<static_cast<void (*)({types})>(&{name}), \
              ::hip_cpu::launch_bound({bounds})>; \
              if (::hip_cpu::on_host()) return __hip_kernel::launch({values});",
-            types = list(|name| format!("decltype({name})")),
+            types = list(|name| format!("::hip_cpu::Passed<decltype({name})>")),
             values = list(str::to_owned),
         );
         self.edits.insert_after(brace, prologue);
@@ -146,9 +155,8 @@ impl Rewriter<'_> {
     /// The arguments of the kernel's `__launch_bounds__`, which an earlier declaration may have.
     fn bounds(&mut self, declaration: Range<usize>, open: usize) -> String {
         let tokens = self.tokens;
-        let header = tokens.find(declaration.start..open, "template");
         let identity = (
-            header.map(|key| tokens.text(key..tokens.skip(key + 1))),
+            self.header.clone().map(|header| tokens.text(header)),
             self.namespaces.concat() + &tokens.text(tokens.expression_start(open)..open),
             tokens.items(open + 1..tokens.close(open)).len(),
         );
@@ -172,12 +180,16 @@ impl Rewriter<'_> {
     }
 
     /// `<T, N>` for a declaration that starts with `template <class T, int N>`.
-    fn template_arguments(&mut self, specifiers: Range<usize>) -> String {
+    fn template_arguments(&mut self) -> String {
         let tokens = self.tokens;
-        let Some(key) = tokens.find(specifiers, "template") else {
+        let Some(header) = self.header.clone() else {
             return String::new();
         };
-        let items = tokens.items(key + 2..tokens.skip(key + 1) - 1).into_iter();
+        if tokens.before(header.end) != ">" {
+            let advice = "put the comparison in this template's parameters in parentheses";
+            self.edits.insert_before(header.start, format!("static_assert(false, \"{advice}\"); "));
+        }
+        let items = tokens.items(header.start + 2..header.end - 1).into_iter();
         let names: Vec<_> = items
             .map(|item| self.name(tokens.template_parameter(item)))
             .map(|(name, dots)| name + dots)
@@ -210,6 +222,9 @@ impl Rewriter<'_> {
             Some(_) => "thread_local ",
             None => "static thread_local ",
         };
+        if has("extern").is_some() && self.is_repeated(marker, in_namespace, &declared) {
+            return self.edits.remove(start..end);
+        }
         self.edits.insert_before(tokens.skip_attributes(start), storage);
 
         if let Some(word) = has("extern") {
@@ -218,6 +233,15 @@ impl Rewriter<'_> {
                 self.edits.insert_before(name, "(&");
                 self.edits.insert_after(name, ")");
                 self.edits.insert_before(item.end, " = ::hip_cpu::DynamicShared{}");
+            }
+        } else if in_namespace && self.header.is_none() {
+            for (at, _) in declared {
+                let name = tokens.at(at);
+                let record = format!(
+                    " static ::hip_cpu::OuterShared __hip_shared_{at}(\
+                     []() -> const volatile void* {{ return &{name}; }}, sizeof {name});"
+                );
+                self.edits.insert_after(end, record);
             }
         } else if !in_namespace {
             let names: Vec<_> = declared.iter().map(|&(at, _)| tokens.at(at)).collect();
@@ -235,6 +259,23 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Whether the same scope has declared these `extern __shared__` arrays before.
+    fn is_repeated(
+        &mut self,
+        marker: usize,
+        in_namespace: bool,
+        declared: &[(usize, Range<usize>)],
+    ) -> bool {
+        let scope = match in_namespace {
+            true => self.namespaces.concat(),
+            false => self.tokens.enclosing(marker).to_string(),
+        };
+        let names = declared.iter().map(|&(at, _)| (scope.clone(), self.tokens.at(at)));
+        let known = self.dynamic_shared.len();
+        self.dynamic_shared.extend(names);
+        self.dynamic_shared.len() == known
+    }
+
     /// Registers the variables that a `__device__` declaration defines, if it defines any.
     fn variables(&mut self, marker: usize) {
         let tokens = self.tokens;
@@ -244,7 +285,7 @@ impl Rewriter<'_> {
         let takes_parameters = tokens.at(first.at + 1) == "("
             && !tokens.at(first.at + 2).starts_with(|c: char| c.is_ascii_digit() || c == '-');
         let seen = (start..marker).any(|at| MARKERS.contains(&tokens.at(at)));
-        if !first.named || takes_parameters || seen || has("template") || has("__shared__") {
+        if !first.named || takes_parameters || seen || self.header.is_some() || has("__shared__") {
             return;
         }
         let end = tokens.until(marker..tokens.len(), &[";"]);
@@ -274,7 +315,11 @@ impl Rewriter<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::rewrite;
+    use super::Tokens;
+
+    fn rewrite(source: &[u8]) -> Vec<u8> {
+        super::rewrite(&Tokens::new(source)).apply(source)
+    }
 
     /// Broken source must get as far as the compiler, whose message then has the right line.
     #[test]
@@ -289,8 +334,10 @@ mod tests {
             source.extend(
                 (0..random.usize(..40)).flat_map(|_| [random.choice(&words).unwrap(), " "]),
             );
-            let lines = |text: &[u8]| text.iter().filter(|&&byte| byte == b'\n').count();
-            assert_eq!(lines(&rewrite(source.as_bytes())), lines(source.as_bytes()), "{source}");
+            source += "\n*/ ; ; ; end";
+            let last_line = |text: &[u8]| Tokens::new(text).origin(usize::MAX).line;
+            let source = source.as_bytes();
+            assert_eq!(last_line(&rewrite(source)), last_line(source), "{}", source.escape_ascii());
         }
     }
 

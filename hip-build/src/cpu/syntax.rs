@@ -4,16 +4,16 @@ use super::tokens::Tokens;
 use std::ops::Range;
 
 /// The words that `hip_runtime.h` leaves in the source for the rewriting to find.
-pub(super) const MARKERS: [&str; 5] =
-    ["__global__", "__device__", "__constant__", "__managed__", "__shared__"];
+pub(super) const MARKERS: [&str; 6] =
+    ["__global__", "__host__", "__device__", "__constant__", "__managed__", "__shared__"];
 
 const ATTRIBUTES: [&str; 3] = ["__attribute__", "alignas", "__launch_bounds__"];
 
 #[rustfmt::skip]
-const QUALIFIERS: [&str; 18] = [
+const QUALIFIERS: [&str; 20] = [
     "const", "volatile", "static", "extern", "inline", "constexpr", "constinit", "thread_local",
     "register", "__restrict", "__restrict__", "__extension__", "struct", "class", "union", "enum",
-    "typename", "template",
+    "typename", "template", "__inline", "__inline__",
 ];
 
 #[rustfmt::skip]
@@ -31,6 +31,13 @@ pub(super) struct Declarator {
     pub at: usize,
     pub named: bool,
     pub pack: bool,
+}
+
+/// A function's definition.
+pub(super) struct Function {
+    /// What comes before its body.
+    pub head: Range<usize>,
+    pub brace: usize,
 }
 
 /// Where a statement ends, and the statements that it controls.
@@ -73,6 +80,39 @@ impl Tokens<'_> {
             open = self.skip_attributes(self.skip(open));
         }
         open
+    }
+
+    /// The functions that have `marker` in their declarations.
+    pub fn functions(&self, marker: &str) -> Vec<Function> {
+        let markers = (0..self.len()).filter(|&at| self.at(at) == marker);
+        let function = |at| {
+            let brace = self.until(at..self.len(), &["{", ";"]);
+            let is_function = self.at(brace) == "{" && self.parameter_list(at) < brace;
+            let is_function = is_function && !self.is_in_lambda_head(at);
+            is_function.then(|| Function { head: self.statement_start(at)..brace, brace })
+        };
+        markers.filter_map(function).collect()
+    }
+
+    fn is_in_lambda_head(&self, marker: usize) -> bool {
+        let before = (0..marker).rfind(|&at| !MARKERS.contains(&self.at(at)));
+        before.is_some_and(|at| self.at(at) == "]" && self.before(at) != "]")
+    }
+
+    /// The lambdas outside system headers.
+    pub fn lambdas(&self) -> Vec<Function> {
+        let follows_value = |at: usize| match self.before(at) {
+            ")" | "]" | ">" | "[" => true,
+            word => word != "return" && self.is_word(at.wrapping_sub(1)),
+        };
+        let captures = (0..self.len()).filter(|&at| {
+            !self.origin(at).is_system && self.at(at) == "[" && self.at(at + 1) != "["
+        });
+        let lambda = |at| {
+            let brace = self.until(at..self.len(), &["{", ";", ")", "]", "}", ",", "="]);
+            (self.at(brace) == "{").then_some(Function { head: at..brace, brace })
+        };
+        captures.filter(|&at| !follows_value(at)).filter_map(lambda).collect()
     }
 
     /// The first token of the statement or declaration that holds `index`.

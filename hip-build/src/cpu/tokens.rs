@@ -10,11 +10,42 @@ const OPERATORS: [&str; 9] = ["<<<", "...", "::", "->", "<<", "<=", ">=", "==", 
 pub(super) struct Tokens<'a> {
     source: &'a [u8],
     spans: Vec<Range<usize>>,
+    origins: Vec<Origin>,
+}
+
+/// Where the preprocessor found a token.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Origin {
+    pub line: usize,
+    pub column: usize,
+    pub starts_line: bool,
+    pub is_system: bool,
+}
+
+impl Origin {
+    /// Moves past `text`, which may be a line marker such as `# 12 "stdio.h" 3`.
+    fn advance(&mut self, text: &[u8]) {
+        if let [b'#', b' ', b'0'..=b'9', ..] = text {
+            let marker = String::from_utf8_lossy(&text[2..]);
+            let line = marker.split_ascii_whitespace().next().and_then(|it| it.parse().ok());
+            let flags = marker.rsplit_once('"').map(|(_, flags)| flags.contains('3'));
+            let is_system = flags.unwrap_or(self.is_system);
+            *self = Self { line: line.unwrap_or(0), column: 0, starts_line: true, is_system };
+            return;
+        }
+        for &byte in text {
+            self.column += 1;
+            if byte == b'\n' {
+                (self.line, self.column, self.starts_line) = (self.line + 1, 0, true);
+            }
+        }
+    }
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a [u8]) -> Self {
-        let mut spans = Vec::new();
+        let (mut spans, mut origins) = (Vec::new(), Vec::new());
+        let mut origin = Origin { line: 1, starts_line: true, ..Origin::default() };
         let mut at = 0;
         while at < source.len() {
             let rest = &source[at..];
@@ -26,10 +57,13 @@ impl<'a> Tokens<'a> {
             };
             if is_token {
                 spans.push(at..at + len);
+                origins.push(origin);
+                origin.starts_line = false;
             }
+            origin.advance(&rest[..len]);
             at += len;
         }
-        Self { source, spans }
+        Self { source, spans, origins }
     }
 
     pub fn len(&self) -> usize {
@@ -39,6 +73,10 @@ impl<'a> Tokens<'a> {
     pub fn span(&self, index: usize) -> Range<usize> {
         let end = self.source.len();
         self.spans.get(index).cloned().unwrap_or(end..end)
+    }
+
+    pub fn origin(&self, index: usize) -> Origin {
+        self.origins.get(index).or(self.origins.last()).copied().unwrap_or_default()
     }
 
     /// The token's text. A literal that is not UTF-8 reads as an empty string literal.
@@ -111,6 +149,15 @@ impl<'a> Tokens<'a> {
     /// The partner of a closing bracket, or the start of the source.
     pub fn open(&self, close: usize) -> usize {
         self.balance((0..=close).rev()).unwrap_or(0)
+    }
+
+    /// The bracket that is open at a token, or the start of the source.
+    pub fn enclosing(&self, mut index: usize) -> usize {
+        while index > 0 && !matches!(self.at(index), "(" | "[" | "{") {
+            let is_group = matches!(self.at(index), ")" | "]" | "}");
+            index = if is_group { self.open(index) } else { index }.saturating_sub(1);
+        }
+        index
     }
 
     fn balance(&self, mut indices: impl Iterator<Item = usize>) -> Option<usize> {

@@ -110,6 +110,14 @@ impl Kernels {
         self
     }
 
+    /// Turns the `cpu` platform's checks of each load and store on or off. They find races, accesses
+    /// outside a buffer or a view, and reads of unwritten shared memory. They are on by default, and
+    /// make kernels several times slower. Other platforms have none.
+    pub fn cpu_checks(mut self, checks: bool) -> Self {
+        self.options.defines.retain(|(name, _)| name != "HIP_CPU_CHECKS");
+        self.define("HIP_CPU_CHECKS", if checks { "1" } else { "0" })
+    }
+
     /// Generates and compiles whatever is out of date.
     ///
     /// On failure it prints the cause and ends the build script.

@@ -1,5 +1,6 @@
 //! The structures of `hip/cpu_detail/abi.h`, where their fields are described.
 
+use super::check::Checks;
 use std::ffi::{c_char, c_void};
 use std::fmt;
 
@@ -38,7 +39,7 @@ impl fmt::Display for Dim3 {
     }
 }
 
-/// Why a fiber stopped. C++ gives the middle three.
+/// Why a fiber stopped. C++ gives 1 to 3.
 pub mod reason {
     /// It has no thread left to start.
     pub const IDLE: u32 = 0;
@@ -47,6 +48,8 @@ pub mod reason {
     pub const ASSERTION: u32 = 3;
     /// The pause's `line` is the signal, `lanes` its code, and `value` its address.
     pub const SIGNAL: u32 = 4;
+    /// The checker holds the failure.
+    pub const CHECK: u32 = 5;
 }
 
 #[repr(C)]
@@ -81,6 +84,9 @@ pub struct Block {
     pub run: Option<Run>,
     pub suspend: Option<Run>,
     pub fiber: *const c_void,
+    pub current: *mut *mut Block,
+    pub checks: *mut Checks,
+    pub retries: u32,
     pub reason: u32,
     pub pauses: [Pause; MAX_WAVE_WIDTH],
     pub agreed: u32,
@@ -119,6 +125,7 @@ pub struct KernelRecord {
     pub parameter_count: usize,
     pub static_shared: usize,
     pub launch_bound: u32,
+    pub checked: bool,
 }
 
 #[repr(C)]

@@ -4,7 +4,8 @@
 //! fiber only while it is paused, so a kernel without barriers and shuffles needs just one.
 
 use super::abi::{Block, Dim3, MAX_BLOCK_SIZE, Pause, reason};
-use super::failure::{Failure, site};
+use super::check::{Checker, Record};
+use super::failure::{Failure, Outcome, site};
 use super::fiber::{self, Fiber};
 use super::wave::{self, Lanes};
 use super::{Launch, signals};
@@ -12,17 +13,17 @@ use crate::memory::POISON;
 use crate::settings::SETTINGS;
 use crate::status::Status;
 use parking_lot::Mutex;
-use std::{mem, slice};
+use std::{mem, ptr, slice};
 
 /// What lies after a block's dynamic shared memory, to show an overrun.
 static SHARED_MARGIN: [u8; 256] = [0xa5; 256];
-
-type Outcome = Result<(), Box<Failure>>;
 
 /// What a system thread needs to run blocks.
 pub struct Worker {
     /// Owned. A pointer, because the fibers and the kernel use it too.
     block: *mut Block,
+    /// Owned too, and null until the first checked launch.
+    checker: *mut Checker,
     thread_indices: Vec<Dim3>,
     fibers: Vec<Fiber>,
     idle: Vec<u16>,
@@ -44,16 +45,22 @@ static SPARE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
 
 impl Worker {
     /// Runs the given blocks on this thread, and raises a fault if one fails.
-    pub fn run(launch: &Launch, mut blocks: impl Iterator<Item = u64>) {
+    pub fn run(launch: &Launch, record: Option<&Record>, mut blocks: impl Iterator<Item = u64>) {
         let spare = SPARE.lock().pop();
         let mut worker = spare.unwrap_or_else(Self::new);
-        worker.prepare(launch);
+        worker.prepare(launch, record);
         let outcome = signals::catching(worker.block, || {
             blocks.try_for_each(|index| worker.run_block(launch, index))
         });
         match outcome {
             Ok(()) => SPARE.lock().push(worker),
-            Err(failure) => failure.raise(launch, worker.block().index),
+            Err(failure) => {
+                // SAFETY: it is null, or a variable of this thread in the launch's kernel.
+                if let Some(current) = unsafe { worker.block().current.as_mut() } {
+                    *current = ptr::null_mut();
+                }
+                failure.raise(launch, worker.block().index);
+            }
         }
     }
 
@@ -62,6 +69,7 @@ impl Worker {
         let block = Box::new(unsafe { mem::zeroed::<Block>() });
         Self {
             block: Box::into_raw(block),
+            checker: ptr::null_mut(),
             thread_indices: Vec::new(),
             fibers: Vec::new(),
             idle: Vec::new(),
@@ -79,7 +87,23 @@ impl Worker {
         unsafe { &mut *self.block }
     }
 
-    fn prepare(&mut self, launch: &Launch) {
+    /// `None` unless the running kernel is checked.
+    #[inline(always)]
+    fn checker(&mut self) -> Option<&mut Checker> {
+        // SAFETY: as in `block`.
+        unsafe { self.block().checks.cast::<Checker>().as_mut() }
+    }
+
+    fn prepare(&mut self, launch: &Launch, record: Option<&Record>) {
+        (self.block().current, self.block().checks) = (ptr::null_mut(), ptr::null_mut());
+        if let Some(record) = record {
+            if self.checker.is_null() {
+                self.checker = Box::into_raw(Checker::new(self.block));
+            }
+            // SAFETY: the worker owns the checker, and `run` borrows the others to its end.
+            unsafe { (*self.checker).begin_launch(launch, record) };
+            self.block().checks = self.checker.cast();
+        }
         let size = launch.shape.block;
         if self.block().size != size {
             self.thread_indices = (0..size.count()).map(|thread| size.point(thread)).collect();
@@ -107,6 +131,9 @@ impl Worker {
             shared.add(len).copy_from(SHARED_MARGIN.as_ptr(), SHARED_MARGIN.len());
             shared.add(len)
         };
+        if let Some(checker) = self.checker() {
+            checker.begin_block(index, margin as usize - len)?;
+        }
         self.run_threads()?;
         // SAFETY: as above.
         if unsafe { slice::from_raw_parts(margin, SHARED_MARGIN.len()) } != SHARED_MARGIN {
@@ -121,6 +148,7 @@ impl Worker {
             for wave in 0..self.parked.len() {
                 self.run_wave(wave)?;
             }
+            self.checker().map_or(Ok(()), Checker::meet)?;
             let Some((first, barrier)) = self.barrier.take() else {
                 return Ok(());
             };
@@ -163,6 +191,9 @@ impl Worker {
             })?;
             wave::exchange(block, ready);
             self.waiting &= !ready;
+            if let Some(checker) = self.checker() {
+                checker.step(ready);
+            }
         }
     }
 
@@ -188,7 +219,10 @@ impl Worker {
             reason::WAVE => self.waiting |= 1 << lane,
             reason::BARRIER => self.park(thread, wave, lane)?,
             reason::IDLE => self.idle.push(fiber),
-            _ => return Err(Failure::crash(self.block())),
+            _ => {
+                let found = self.checker().and_then(Checker::take_failure);
+                return Err(found.unwrap_or_else(|| Failure::crash(self.block())));
+            }
         }
         Ok(())
     }
@@ -211,7 +245,12 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        // SAFETY: the block came from a Box, and no fiber runs again.
-        drop(unsafe { Box::from_raw(self.block) });
+        // SAFETY: both came from a Box, and no fiber runs again.
+        unsafe {
+            drop(Box::from_raw(self.block));
+            if !self.checker.is_null() {
+                drop(Box::from_raw(self.checker));
+            }
+        }
     }
 }

@@ -4,6 +4,8 @@ use crate::status::Status;
 use crate::{fault, memory};
 use std::ffi::{CStr, c_char};
 
+pub type Outcome = Result<(), Box<Failure>>;
+
 /// Why a block cannot go on.
 pub struct Failure {
     status: Status,
@@ -15,6 +17,12 @@ impl Failure {
     #[cold]
     pub fn new(status: Status, thread: Option<u32>, message: String) -> Box<Self> {
         Box::new(Self { status, thread, message })
+    }
+
+    #[cold]
+    pub fn no_room_for_checks() -> Box<Self> {
+        let message = "no memory is left for the checks, which take four times the data's size";
+        Self::new(Status::OUT_OF_RESOURCES, None, message.to_owned())
     }
 
     /// A thread waits in `operation` at `pause`, and can never leave it because of `cause`.

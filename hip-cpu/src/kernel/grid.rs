@@ -2,6 +2,8 @@
 
 use super::Launch;
 use super::block::Worker;
+use super::check::Record;
+use super::failure::Failure;
 use crate::fault;
 use crate::settings::{SETTINGS, STACK_SIZE};
 use parking_lot::RwLock;
@@ -25,6 +27,8 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 /// Blocks start in order, so one may wait for a block with a lower index.
 struct Grid {
     launch: Arc<Launch>,
+    /// `None` unless the kernel is checked.
+    record: Option<Record>,
     batch: u64,
     next: AtomicU64,
     /// Read-locked by each worker while it takes part.
@@ -34,8 +38,13 @@ struct Grid {
 pub fn run(launch: &Arc<Launch>) {
     let (blocks, threads) = (launch.shape.grid.count(), launch.shape.block.count());
     let workers = blocks.min(SETTINGS.workers as u64);
+    let record = launch.kernel.record().checked.then(|| Record::new(blocks, workers as usize));
+    if let Some(None) = record {
+        return Failure::no_room_for_checks().raise(launch, launch.shape.grid.point(0));
+    }
     let grid = Arc::new(Grid {
         launch: launch.clone(),
+        record: record.flatten(),
         batch: (blocks / (8 * workers)).clamp(1, BATCH / threads),
         next: AtomicU64::new(0),
         working: RwLock::new(()),
@@ -49,6 +58,7 @@ pub fn run(launch: &Arc<Launch>) {
     grid.work();
     // A helper that is still busy with another launch will find nothing left, so is not awaited.
     drop(grid.working.write());
+    grid.record.iter().for_each(Record::finish);
 }
 
 impl Grid {
@@ -61,7 +71,8 @@ impl Grid {
                 .then(|| first..blocks.min(first + self.batch))
         };
         if let Some(first) = claim() {
-            Worker::run(&self.launch, first.chain(std::iter::from_fn(claim).flatten()));
+            let blocks = first.chain(std::iter::from_fn(claim).flatten());
+            Worker::run(&self.launch, self.record.as_ref(), blocks);
         }
     }
 }

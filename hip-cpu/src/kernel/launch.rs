@@ -1,4 +1,5 @@
 use super::abi::{Dim3, MAX_BLOCK_SIZE, Parameter};
+use super::check::Array;
 use super::{Kernel, grid};
 use crate::fault;
 use crate::memory::{self, Allocation, Kind};
@@ -40,6 +41,7 @@ pub struct Launch {
     pub(super) kernel: Kernel,
     pub(super) shape: Shape,
     pub(super) arguments: Vec<u8>,
+    pub(super) arrays: Vec<Array>,
     device: usize,
 }
 
@@ -52,6 +54,7 @@ impl Launch {
         given: Arguments<'_>,
         device: usize,
     ) -> Result<Self> {
+        let arrays = Array::take_described();
         shape.check(&kernel)?;
         let parameters = kernel.parameters();
         let len = parameters.last().map_or(0, |last| last.offset + last.size);
@@ -70,7 +73,7 @@ impl Launch {
                 packed
             }
         };
-        Ok(Self { kernel, shape, arguments, device })
+        Ok(Self { kernel, shape, arguments, arrays, device })
     }
 
     pub fn run(self: &Arc<Self>) {

@@ -2,6 +2,7 @@
 
 pub mod abi;
 mod block;
+mod check;
 mod failure;
 mod fiber;
 mod grid;
@@ -9,6 +10,7 @@ mod launch;
 mod signals;
 mod wave;
 
+pub use check::Shadow;
 pub use launch::{Arguments, Launch, Shape};
 
 use crate::module::Library;

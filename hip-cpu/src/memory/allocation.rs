@@ -1,5 +1,6 @@
 use super::mapping::Mapping;
-use parking_lot::RwLock;
+use crate::kernel::Shadow;
+use parking_lot::{Mutex, RwLock};
 use std::fmt;
 use std::ops::Range;
 
@@ -19,6 +20,8 @@ pub struct Allocation {
     pub kind: Kind,
     pub device: usize,
     pub data: Range<usize>,
+    /// Kept between checked launches.
+    pub shadow: Mutex<Option<Shadow>>,
     mapping: Option<Mapping>,
     freed: RwLock<bool>,
 }
@@ -26,12 +29,19 @@ pub struct Allocation {
 impl Allocation {
     pub(super) fn mapped(kind: Kind, device: usize, mapping: Mapping) -> Self {
         let data = mapping.data.clone();
-        Self { kind, device, data, mapping: Some(mapping), freed: false.into() }
+        Self {
+            kind,
+            device,
+            data,
+            shadow: None.into(),
+            mapping: Some(mapping),
+            freed: false.into(),
+        }
     }
 
     pub(super) fn variable(device: usize, data: Range<usize>, writable: bool) -> Self {
         let kind = Kind::Variable { writable };
-        Self { kind, device, data, mapping: None, freed: false.into() }
+        Self { kind, device, data, shadow: None.into(), mapping: None, freed: false.into() }
     }
 
     /// The addresses that count as this allocation's, with its margins and guards.
@@ -52,6 +62,7 @@ impl Allocation {
     pub(super) fn free(&self) -> bool {
         let was_freed = std::mem::replace(&mut *self.freed.write(), true);
         self.mapping.iter().for_each(Mapping::revoke);
+        *self.shadow.lock() = None;
         !was_freed
     }
 

@@ -120,9 +120,14 @@ pub fn remove_variable(address: usize) {
 
 /// The allocation, live or recently freed, in or next to which `address` lies.
 pub fn find(address: usize) -> Option<Arc<Allocation>> {
+    overlapping(&(address..address.saturating_add(1)))
+}
+
+/// The last allocation whose extent has any of `addresses`.
+pub fn overlapping(addresses: &Range<usize>) -> Option<Arc<Allocation>> {
     let allocations = ALLOCATIONS.read();
-    let (_, allocation) = allocations.range(..=address).next_back()?;
-    allocation.extent().contains(&address).then(|| allocation.clone())
+    let (_, allocation) = allocations.range(..addresses.end).next_back()?;
+    (allocation.extent().end > addresses.start).then(|| allocation.clone())
 }
 
 pub fn newest() -> Vec<Arc<Allocation>> {

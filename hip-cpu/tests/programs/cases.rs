@@ -26,6 +26,7 @@ pub const PROGRAMS: &[(&str, &[Case])] = &[
     ("syntax", SYNTAX),
     ("device", DEVICE),
     ("faults", FAULTS),
+    ("checked", CHECKED),
     ("runtime", RUNTIME),
     ("ordering", ORDERING),
     ("modules", MODULES),
@@ -47,6 +48,7 @@ const DEVICE: &[Case] = &[
     case("reconvergence").with("WAVE=32"),
     case("lockstep"),
     case("lockstep").with("WAVE=32"),
+    case("hidden_wave_operations"),
     case("barriers"),
     case("groups"),
     case("atomics_and_waits_between_blocks").with("THREADS=4"),
@@ -72,6 +74,7 @@ const FAULTS: &[Case] = &[
     case("null_pointer").says("hip-cpu: kernel poke, *: illegal address 0x8"),
     case("foreign_memory").with("DEVICES=2").says("hip-cpu: kernel poke: on device 1 without peer access to 4 bytes * (device 0)"),
     case("shared_overrun").says("hip-cpu: kernel fill_shared, block (0, 0, 0): wrote past its 252 bytes of dynamic shared memory"),
+    case("unwritten_shared_memory_is_poison"),
     case("stack_overflow").says("hip-cpu: kernel big_frame, block (0, 0, 0), thread (0, 0, 0): illegal address 0x*"),
     case("skipped_barrier").says(
         "hip-cpu: kernel diverge, block (2, 0, 0), thread (0, 0, 0): the barrier at *faults.cpp:* cannot complete: thread (99, 0, 0) ran to the end of the kernel without it",
@@ -97,6 +100,33 @@ const FAULTS: &[Case] = &[
          hip-cpu: use after free of stream 0x*\n\
          hip-cpu: double free of event 0x*",
     ),
+];
+
+const CHECKED: &[Case] = &[
+    case("sound_exchanges").with("THREADS=4"),
+    case("sound_exchanges").with("WAVE=32"),
+    case("missing_barrier").says(
+        "hip-cpu: kernel reverse, block (0, 0, 0), thread (64, 0, 0): race: no barrier between its read at *checked.cpp:1002 \
+         and the write at *checked.cpp:1001 by thread (63, 0, 0), at offset 252 of 512 bytes of static shared memory",
+    ),
+    case("missing_step").says("*thread (16, 0, 0): race: no barrier or wave operation between its read at *:1002 and the write at *:1001 by thread (15, 0, 0) of the same wave, *"),
+    case("missing_barrier_before_reuse").says("*kernel reuse, *race: * its read at *:1013 and the write at *:1011 by thread (0, 0, 0)*dynamic shared memory"),
+    case("missing_barrier_after_atomics").says("*race: * its atomic or volatile write at *:1023 and the read at *:1024 *"),
+    case("blocks_add_without_atomics").says(
+        "hip-cpu: kernel add, block (1, 0, 0), thread (0, 0, 0): race: no fence and atomic between its read at *:1030 \
+         and the write at *:1030 by block (0, 0, 0), thread (0, 0, 0), at offset 0 of 4 bytes of device memory at 0x*",
+    ),
+    case("different_values").says("*block (2, 0, 0), *race: * write at *:1040 and the write at *:1040 by block (1, 0, 0), *"),
+    case("ticket_without_a_fence").says("*kernel sum_in_last_block, block (7, 0, 0), *race: no fence and atomic *"),
+    case("read_past_the_end").says("hip-cpu: kernel copy, block (0, 0, 0), thread (0, 0, 0): read of 4 bytes at *:1050: out of bounds, at offset 400 of 400 bytes of device memory *"),
+    case("write_past_a_view").says("*write of 4 bytes at *:1050: out of bounds, at offset 40 of 40 bytes of device memory *"),
+    case("write_between_rows").says("*write of 4 bytes at *:1050: out of bounds, at offset 52 of 3 rows of 12 bytes, 40 apart, *"),
+    case("write_through_an_input").says("*write of 4 bytes at *:1050: the kernel may only read this, at offset 4 of 40 bytes *"),
+    case("fill_past_the_end").says("*write of 401 bytes at *:1060: out of bounds, at offset 0 of 400 bytes *"),
+    case("static_shared_overrun").says("*thread (64, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset 256 of 256 bytes of static shared memory"),
+    case("static_shared_underrun").says("*thread (0, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset -4 of 256 bytes of static shared memory"),
+    case("far_shared_overrun").says("*thread (1, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset 8000 of 256 bytes of static shared memory"),
+    case("unwritten_shared").says("*block (1, 0, 0), thread (63, 0, 0): read at *:1083 of memory that nothing has written, at offset 252 of 256 bytes of static shared memory"),
 ];
 
 const RUNTIME: &[Case] = &[

@@ -146,6 +146,42 @@ CASE(lockstep) {
   CHECK(cells[1] == width);
 }
 
+using Word = volatile int;
+__device__ void add_from(Word* own, int distance) { *own += *(own + distance); }
+
+__global__ void sum_through_pointer(int* out) {
+  __shared__ int ones[128];
+  ones[threadIdx.x] = 1, ones[threadIdx.x + warpSize] = 0;
+  for (int distance = warpSize / 2; distance; distance /= 2) add_from(ones + threadIdx.x, distance);
+  if (threadIdx.x == 1) *out = ones[0] - warpSize;
+}
+
+struct Count {
+  __device__ int operator()() const { return __popcll(__ballot(1)); }
+};
+__device__ int visit() { return Count()(); }
+
+template <class Function>
+__global__ void count_twice(int* wrong, Function count) {
+  int few = 10;
+  if (threadIdx.x < 10) few = count();
+  const int all = count();
+  if (few != 10 || all != warpSize || visit() != warpSize) atomicAdd(wrong, 1);
+}
+
+// No name or keyword at the place of use shows that these need the wave in step.
+CASE(hidden_wave_operations) {
+  int width, *wrong = managed<int>(2);
+  OK(hipDeviceGetAttribute(&width, hipDeviceAttributeWarpSize, 0));
+  wrong[1] = 1;
+  sum_through_pointer<<<1, width>>>(wrong + 1);
+  count_twice<<<1, width>>>(wrong, Count());
+  count_twice<<<1, width>>>(wrong, [] { return __popcll(__ballot(1)); });
+  count_twice<<<1, width>>>(wrong, visit);
+  finish();
+  CHECK(wrong[0] == 0 && wrong[1] == 0);
+}
+
 CASE(barriers) {
   launch(5, 1024, [] {
     __shared__ int ring[1000];

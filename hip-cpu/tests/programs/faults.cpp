@@ -1,4 +1,4 @@
-// Wrong programs. cases.rs holds the report that each must cause.
+// Wrong programs, built without the checks of each access. cases.rs holds the report that each must cause.
 #include <sys/resource.h>
 
 #include "check.h"
@@ -101,6 +101,18 @@ CASE(shared_overrun) {
   finish();
   fill_shared<<<1, 64, 252>>>();
   expect(hipErrorIllegalAddress);
+}
+
+__global__ void fresh_shared() {
+  __shared__ int fixed[64];
+  extern __shared__ int sized[];
+  assert(fixed[threadIdx.x] == -1 && sized[threadIdx.x] == -1);
+  fixed[threadIdx.x] = sized[threadIdx.x] = 0;
+}
+
+CASE(unwritten_shared_memory_is_poison) {
+  fresh_shared<<<9, 64, 256>>>();
+  finish();
 }
 
 __global__ void big_frame(int index) {

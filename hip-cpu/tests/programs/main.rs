@@ -55,6 +55,7 @@ fn build(program: &str, scratch: &Path) -> hip_build::Result<PathBuf> {
     let compiler = || Command::new(env::var_os("CXX").unwrap_or("c++".into()));
     let mut compile = compiler();
     compile.args("-std=c++17 -O2 -fPIC -Wall -Wextra -Werror -D__HIP_PLATFORM_CPU__".split(' '));
+    compile.arg(format!("-DHIP_CPU_CHECKS={}", u8::from(program != "faults")));
     let source = Path::new("tests/programs").join(program).with_extension("cpp");
     let (object, library) = (include.with_extension("o"), include.with_extension("so"));
     hip_build::cpu::compile(compile.arg("-I").arg(&include), &source, &object)?;

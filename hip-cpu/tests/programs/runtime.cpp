@@ -9,7 +9,7 @@ __global__ void __launch_bounds__(256) bounded(int*);
 __global__ void bounded(int* out) {
   __shared__ int words[256];
   words[threadIdx.x] = 1;
-  *out = words[0];
+  *out = words[threadIdx.x];
 }
 __global__ void idle() {}
 

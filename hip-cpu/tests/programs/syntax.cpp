@@ -46,6 +46,9 @@ struct alignas(64) Wide {
 };
 __global__ void padded(char a, Wide b, short c, double* out) { *out = a + b.values[39] + c; }
 
+template <class T, int N = sizeof(T) == 4 ? 4 : 2, int M = int{1}>
+__global__ void chosen(T* __restrict__ out, const T* const __restrict__ = nullptr) { *out = N * M; }
+
 #define DEFINE_KERNEL(name, value) __global__ void name(int* out) { *out = value; }
 DEFINE_KERNEL(from_macro, 11)
 
@@ -70,6 +73,8 @@ CASE(kernel_forms) {
   CHECK(gives(20));
   from_macro<<<1, 1>>>(x);
   CHECK(gives(11));
+  chosen<int, 8, 3><<<1, 1>>>(x);
+  CHECK(gives(24));
 
   double* sum = managed<double>();
   Wide wide{};
@@ -110,6 +115,7 @@ namespace space {
 __device__ __constant__ struct { int a, b; } pair;
 }
 __device__ __noinline__ int twice(int x) { return 2 * x; }
+__device__ __inline__ float2 both(float x) { return {x, x}; }
 __device__ int (*operation)(int) = twice;
 
 __global__ void read_variables() {
@@ -137,6 +143,7 @@ CASE(variable_forms) {
 }
 
 extern __shared__ int everyones[];
+extern __shared__ int everyones[];
 template <class T>
 __device__ T* dynamic() {
   extern __shared__ __align__(16) unsigned char bytes[];
@@ -149,7 +156,8 @@ __global__ void __launch_bounds__(N) shared_forms(int* out) {
   __shared__ alignas(32) volatile double c;
   static __shared__ struct { int x; } d;
   HIP_DYNAMIC_SHARED(int, mine)
-  assert(a[threadIdx.x] == -1 && mine[threadIdx.x] == -1 && uintptr_t(&c) % 32 == 0);
+  HIP_DYNAMIC_SHARED(int, mine)
+  assert(uintptr_t(&c) % 32 == 0);
   a[threadIdx.x] = b[1][threadIdx.x] = mine[threadIdx.x] = threadIdx.x;
   c = d.x = blockIdx.x;
   __syncthreads();

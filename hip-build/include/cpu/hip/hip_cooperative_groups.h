@@ -9,7 +9,7 @@ class thread_block {
   static dim3 group_index() { return blockIdx; }
   static dim3 thread_index() { return threadIdx; }
   static dim3 group_dim() { return blockDim; }
-  static unsigned thread_rank() { return hip_cpu::block->thread; }
+  static unsigned thread_rank() { return hip_cpu::thread_rank(); }
   static unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
   static unsigned num_threads() { return size(); }
   static void sync(HIP_CPU_SITE) { __syncthreads(site); }
@@ -38,7 +38,7 @@ class thread_block_tile {
   static unsigned thread_rank() { return __lane_id() % Size; }
   static constexpr unsigned size() { return Size; }
   static constexpr unsigned num_threads() { return Size; }
-  unsigned meta_group_rank() const { return hip_cpu::block->thread % parent_size / Size; }
+  unsigned meta_group_rank() const { return hip_cpu::thread_rank() % parent_size / Size; }
   unsigned meta_group_size() const { return (parent_size + Size - 1) / Size; }
 
   static void sync(HIP_CPU_SITE) { __syncwarp(lanes(), site); }

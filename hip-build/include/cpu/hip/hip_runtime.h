@@ -9,13 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define __host__
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 #ifdef __HIPCC__
 // These stay in the preprocessed source, where hip-build rewrites them.
 #define __global__ __global__
+#define __host__ __host__
 #define __device__ __device__
 #define __constant__ __constant__
 #define __managed__ __managed__
@@ -23,6 +23,7 @@
 #define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
 #else
 #define __global__
+#define __host__
 #define __device__
 #define __constant__
 #define __managed__
@@ -42,6 +43,10 @@
 #include <hip/cpu_detail/kernel.h>
 #include <hip/cpu_detail/math.h>
 #include <hip/detail/launch_macros.h>
+
+#ifdef HIP_CPU_HAS_HOOKS
+#include <hip/cpu_detail/hooks.h>
+#endif
 
 #ifndef __HIPCC_RTC__
 #include <algorithm>  // which HIP's own header brings in

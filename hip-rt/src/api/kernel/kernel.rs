@@ -118,9 +118,10 @@ impl Kernel {
     ) -> Result<(), Refusal> {
         self.prepare(stream.device(), launch)?;
         let uses = Arg::uses(args.iter().chain(inner));
+        let arrays = uses.clone().map(|it| it.region.span.for_launch(it.writes()));
         // SAFETY: the caller's promise, and the launch is within the limits.
         Ok(submit(&stream.0, Mode::Capturable, uses, |target| unsafe {
-            self.start(target, launch, values)
+            hip_sys::with_launch_arrays(arrays, || self.start(target, launch, values))
         })??)
     }
 

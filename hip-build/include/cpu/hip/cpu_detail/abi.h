@@ -1,5 +1,6 @@
-// What compiled kernels and the hip-cpu crate share. Its src/abi.rs has the same layouts.
+// What compiled kernels and the hip-cpu crate share. Its src/kernel/abi.rs has the same layouts.
 #pragma once
+#include <hip/cpu_detail/checks_abi.h>
 #include <hip/hip_runtime_api.h>
 
 namespace hip_cpu {
@@ -37,7 +38,10 @@ struct Block {
   const char* arguments;
   void (*run)(Block*);
   void (*suspend)(Block*);
-  const void* fiber;
+  const void* fiber;  // lies at the top of the running stack
+  Block** current;    // the variable that points here, to clear after a fault
+  Checks* checks;     // null for a kernel that is not checked
+  uint32_t retries;   // counts the atomics that may have found a lock taken
   Reason reason;
   Pause pauses[max_wave_width];  // by lane
 
@@ -64,6 +68,7 @@ struct KernelRecord {
   size_t parameter_count;
   size_t static_shared;
   uint32_t launch_bound;
+  bool checked;
 };
 
 struct VariableRecord {

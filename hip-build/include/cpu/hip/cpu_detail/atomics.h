@@ -1,5 +1,7 @@
 // Atomic functions. Each returns the old value.
 #pragma once
+#include <hip/cpu_detail/collectives.h>
+
 #include <type_traits>
 
 namespace hip_cpu {
@@ -8,13 +10,14 @@ namespace hip_cpu {
 template <class T>
 using Operand = std::enable_if_t<std::is_arithmetic_v<T> && sizeof(T) >= 4, T>;
 
-template <class T, class Change>
-T atomic_update(T* target, Change change) {
+// The checks go by `Order`. Relaxed: the result means nothing until a barrier. Acquire: threads may
+// read it at any time. Sequentially consistent: it may also be a lock.
+template <int Order, class T, class Change>
+HIP_CPU_INLINE T atomic_update(T* target, Change change) {
   T old, changed;
   __atomic_load(target, &old, __ATOMIC_RELAXED);
   do changed = change(old);
-  while (
-      !__atomic_compare_exchange(target, &old, &changed, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+  while (!__atomic_compare_exchange(target, &old, &changed, true, Order, __ATOMIC_RELAXED));
   return old;
 }
 
@@ -36,38 +39,51 @@ T wrapping_sub(T a, T b) {
 
 }  // namespace hip_cpu
 
-#define HIP_CPU_ATOMIC(name, result)                                                            \
-  template <class T>                                                                            \
-  T name(T* target, hip_cpu::Operand<T> value) {                                                \
-    return hip_cpu::atomic_update(target, [=]([[maybe_unused]] T old) -> T { return result; }); \
-  }                                                                                             \
-  template <class T>                                                                            \
-  T name##_system(T* target, hip_cpu::Operand<T> value) {                                       \
-    return name(target, value);                                                                 \
+#define HIP_CPU_SYSTEM(name)                                             \
+  template <class T>                                                     \
+  HIP_CPU_INLINE T name##_system(T* target, hip_cpu::Operand<T> value) { \
+    return name(target, value);                                          \
   }
-HIP_CPU_ATOMIC(atomicAdd, hip_cpu::wrapping_add(old, value))
-HIP_CPU_ATOMIC(atomicSub, hip_cpu::wrapping_sub(old, value))
-HIP_CPU_ATOMIC(atomicExch, value)
-HIP_CPU_ATOMIC(atomicMin, value < old ? value : old)
-HIP_CPU_ATOMIC(atomicMax, value > old ? value : old)
-HIP_CPU_ATOMIC(atomicAnd, old& value)
-HIP_CPU_ATOMIC(atomicOr, old | value)
-HIP_CPU_ATOMIC(atomicXor, old ^ value)
-HIP_CPU_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
-HIP_CPU_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
-HIP_CPU_ATOMIC(unsafeAtomicAdd, old + value)
-HIP_CPU_ATOMIC(safeAtomicAdd, old + value)
-#undef HIP_CPU_ATOMIC
+#define HIP_CPU_ATOMIC(name, order, result)                                            \
+  template <class T>                                                                   \
+  HIP_CPU_INLINE T name(T* target, hip_cpu::Operand<T> value) {                        \
+    return hip_cpu::atomic_update<order>(target, [=](T old) -> T { return result; }); \
+  }                                                                                    \
+  HIP_CPU_SYSTEM(name)
+HIP_CPU_ATOMIC(atomicAdd, __ATOMIC_RELAXED, hip_cpu::wrapping_add(old, value))
+HIP_CPU_ATOMIC(atomicSub, __ATOMIC_RELAXED, hip_cpu::wrapping_sub(old, value))
+HIP_CPU_ATOMIC(atomicMin, __ATOMIC_ACQUIRE, value < old ? value : old)
+HIP_CPU_ATOMIC(atomicMax, __ATOMIC_ACQUIRE, value > old ? value : old)
+HIP_CPU_ATOMIC(atomicAnd, __ATOMIC_RELAXED, old& value)
+HIP_CPU_ATOMIC(atomicOr, __ATOMIC_RELAXED, old | value)
+HIP_CPU_ATOMIC(atomicXor, __ATOMIC_RELAXED, old ^ value)
+HIP_CPU_ATOMIC(atomicInc, __ATOMIC_RELAXED, old >= value ? 0 : old + 1)
+HIP_CPU_ATOMIC(atomicDec, __ATOMIC_RELAXED, old == 0 || old > value ? value : old - 1)
+HIP_CPU_ATOMIC(unsafeAtomicAdd, __ATOMIC_RELAXED, old + value)
+HIP_CPU_ATOMIC(safeAtomicAdd, __ATOMIC_RELAXED, old + value)
 
 template <class T>
-T atomicCAS(T* target, hip_cpu::Operand<T> expected, hip_cpu::Operand<T> value) {
-  __atomic_compare_exchange(target, &expected, &value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+HIP_CPU_INLINE T atomicExch(T* target, hip_cpu::Operand<T> value) {
+  T old;
+  __atomic_exchange(target, &value, &old, __ATOMIC_SEQ_CST);
+  if (old == value) hip_cpu::retry();
+  return old;
+}
+HIP_CPU_SYSTEM(atomicExch)
+#undef HIP_CPU_ATOMIC
+#undef HIP_CPU_SYSTEM
+
+template <class T>
+HIP_CPU_INLINE T atomicCAS(T* target, hip_cpu::Operand<T> expected, hip_cpu::Operand<T> value) {
+  constexpr int order = __ATOMIC_SEQ_CST;
+  if (!__atomic_compare_exchange(target, &expected, &value, false, order, order)) hip_cpu::retry();
   return expected;
 }
 
 template <class T>
-T atomicCAS_system(T* target, hip_cpu::Operand<T> expected, hip_cpu::Operand<T> value) {
+HIP_CPU_INLINE T atomicCAS_system(T* target, hip_cpu::Operand<T> expected,
+                                  hip_cpu::Operand<T> value) {
   return atomicCAS(target, expected, value);
 }
 
-inline void atomicAddNoRet(float* target, float value) { atomicAdd(target, value); }
+HIP_CPU_INLINE void atomicAddNoRet(float* target, float value) { atomicAdd(target, value); }

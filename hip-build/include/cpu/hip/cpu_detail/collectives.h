@@ -5,7 +5,7 @@
 
 #include <type_traits>
 
-inline unsigned __lane_id() { return hip_cpu::block->thread & (warpSize - 1); }
+inline unsigned __lane_id() { return hip_cpu::thread_rank() & (warpSize - 1); }
 
 namespace hip_cpu {
 
@@ -21,9 +21,14 @@ HIP_CPU_INLINE const Block& exchange(uint64_t value, uint64_t lanes, Site site) 
   return pause(Reason::wave, site, lanes, value);
 }
 
-// The rewriting puts this around volatile arrays and block fences. Host code may get here too.
+// Waits for the lanes that run together with this one. Host code may get here too.
 HIP_CPU_INLINE void step(HIP_CPU_SITE) {
   if (!on_host()) exchange(0, 0, site);
+}
+
+// An atomic may have found a lock taken, which another lane can only release if it gets a turn.
+HIP_CPU_INLINE void retry() {
+  if (!on_host() && ++block->retries % 64 == 0) exchange(0, 0, {"", 0});
 }
 
 // A lane that takes no part reads as zero, as on AMD's cards.
@@ -72,7 +77,11 @@ HIP_CPU_INLINE void __syncwarp(unsigned long long lanes = 0, HIP_CPU_SITE) {
   hip_cpu::exchange(0, lanes, site);
 }
 
-inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+// HIP 5 has no __syncwarp, so code for it orders a wave's shared memory with this.
+HIP_CPU_INLINE void __threadfence_block(HIP_CPU_SITE) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  hip_cpu::step(site);
+}
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __threadfence(); }
 

@@ -1,5 +1,6 @@
 // What hip-build's rewriting of __global__, __device__, __shared__ and <<<...>>> calls.
 #pragma once
+#include <hip/cpu_detail/mode.h>
 #include <hip/cpu_detail/thread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +23,6 @@ struct Launch {
   Launch(dim3 grid_, dim3 size_, size_t shared_ = 0, hipStream_t stream_ = nullptr)
       : grid(grid_), size(size_), shared(shared_), stream(stream_) {
     current = this;
-    block = nullptr;  // a kernel that faulted on this thread may have left it set
   }
   Launch(const Launch&) = delete;
   ~Launch() { current = outer; }
@@ -45,6 +45,37 @@ struct DynamicShared {
     return *reinterpret_cast<Array*>(address());
   }
 };
+
+// Gives a block a shared variable that holds nothing.
+inline void begin_shared(Block* self, const volatile void* variable, size_t size) {
+  memset(const_cast<void*>(variable), 0xff, size);
+  if (self->checks) self->checks->share(self->checks, uintptr_t(variable), size);
+}
+
+// A __shared__ variable outside any function, which every kernel may use.
+struct OuterShared {
+  __attribute__((visibility("hidden"))) static inline const OuterShared* first = nullptr;
+
+  const volatile void* (*find)();
+  size_t size;
+  const OuterShared* next = first;
+
+  OuterShared(const volatile void* (*find_)(), size_t size_) : find(find_), size(size_) {
+    first = this;
+  }
+};
+
+// A parameter's type as it is in its function's type.
+template <class T>
+struct Unqualified {
+  using type = T;
+};
+template <class T>
+struct Unqualified<T* __restrict__> {
+  using type = T*;
+};
+template <class T>
+using Passed = typename Unqualified<std::remove_cv_t<T>>::type;
 
 // Arguments lie one after another, each at its type's alignment.
 template <class... Types>
@@ -90,7 +121,8 @@ struct Kernel<Function, Bound, void (*)(Types...)> {
                                   layout.parameters,
                                   sizeof...(Types),
                                   0,
-                                  Bound};
+                                  Bound,
+                                  checked};
     return record;
   }
   static inline const bool registered = (hipCpuRegisterKernel(&record()), true);
@@ -123,8 +155,10 @@ struct Kernel<Function, Bound, void (*)(Types...)> {
       blockDim = self->size;
       blockIdx = self->index;
       warpSize = self->wave_width;
+      for (auto* it = OuterShared::first; it; it = it->next) begin_shared(self, it->find(), it->size);
     }
     block = self;
+    self->current = &block;
     progress = nullptr;
     while (self->next < self->end) {
       self->thread = self->next++;
@@ -135,18 +169,22 @@ struct Kernel<Function, Bound, void (*)(Types...)> {
   }
 };
 
+// The optimiser cannot see that a volatile access pauses, and must not move progress past one.
+HIP_CPU_INLINE void keep_order() { asm volatile("" ::: "memory"); }
+
 // Opens each function and loop that can reach a shuffle or a vote.
 struct Frame : Progress {
-  Frame() : Progress{progress, 0, 0} { progress = this; }
+  Frame() : Progress{progress, 0, 0} { keep_order(), progress = this, keep_order(); }
   Frame(const Frame&) = delete;
-  ~Frame() { progress = outer; }
+  ~Frame() { keep_order(), progress = outer, keep_order(); }
+  void reach(uint64_t statement) { keep_order(), position = statement, keep_order(); }
 };
 
 // Spans the body of such a loop.
 struct Turn {
   Frame& loop;
   explicit Turn(Frame& loop_) : loop(loop_) {}
-  ~Turn() { ++loop.turn, loop.position = 0; }
+  ~Turn() { keep_order(), ++loop.turn, loop.reach(0); }
 };
 
 HIP_CPU_INLINE void reach_end() { block->ended = 1 + block->thread; }
@@ -163,8 +201,26 @@ HIP_CPU_INLINE void claim_shared(unsigned long long& claimed_in, Types&... varia
   if constexpr (!std::is_void_v<Owner>) (void)&shared_counted<Owner, Position, size>;
   if (claimed_in != blocks_begun) {
     claimed_in = blocks_begun;
-    (memset((void*)__builtin_addressof(variables), 0xff, sizeof(Types)), ...);
+    (begin_shared(block, __builtin_addressof(variables), sizeof(Types)), ...);
   }
+}
+
+// No sanitizer has this function. hip-build redirects it like theirs.
+extern "C" void __tsan_loose_read(const void*, size_t);
+
+// A load of which the caller drops some bytes. It may cover gaps between a view's rows, and what
+// other threads are writing. It must still lie between the view's first and last element.
+template <class T>
+HIP_CPU_INLINE T load_loosely(const T* from) {
+  if constexpr (checked) __tsan_loose_read(from, sizeof(T));
+  return *from;
+}
+
+// The same from any address.
+template <class T>
+HIP_CPU_INLINE void copy_loosely(T& to, const void* from) {
+  if constexpr (checked) __tsan_loose_read(from, sizeof(T));
+  __builtin_memcpy(static_cast<void*>(&to), from, sizeof(T));
 }
 
 struct Variable : VariableRecord {

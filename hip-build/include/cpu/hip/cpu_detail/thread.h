@@ -30,6 +30,8 @@ namespace hip_cpu {
 
 HIP_CPU_INLINE bool on_host() { return __builtin_expect(block == nullptr, 0); }
 
+HIP_CPU_INLINE unsigned thread_rank() { return block->thread; }
+
 // As a default argument, the caller's place in the source.
 struct Site {
   const char* file;

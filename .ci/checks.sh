@@ -1,0 +1,8 @@
+#!/bin/bash
+# hip-kernels' tests, with cpu's checks for races, bounds and unwritten shared memory.
+# shellcheck source=.ci/tools.sh
+source "$(dirname "$0")/tools.sh"
+export HIP_PLATFORM=cpu HIP_KERNELS_CPU_CHECKS=1
+
+cargo test -q --workspace --test kernels
+step passed

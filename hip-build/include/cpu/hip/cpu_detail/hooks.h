@@ -1,0 +1,94 @@
+// The functions that hip-build puts in place of the thread sanitizer's. Each gets its `Access` as a
+// sixth argument.
+#pragma once
+#include <hip/cpu_detail/checks.h>
+
+namespace hip_cpu {
+
+// In the order of ATOMICS in hip-build's src/cpu/assembly.rs.
+enum class Atomic : uint32_t {
+  load, store, exchange, add, sub, and_, or_, xor_, nand, weak, strong, value,
+};
+
+template <class T>
+HIP_CPU_CHECK uint64_t perform(Atomic operation, T* target, uint64_t first, uint64_t second) {
+  constexpr int order = __ATOMIC_SEQ_CST;
+  T value = T(first);
+  switch (operation) {
+    case Atomic::load: return __atomic_load_n(target, order);
+    case Atomic::store:
+    case Atomic::exchange: return __atomic_exchange_n(target, value, order);
+    case Atomic::add: return __atomic_fetch_add(target, value, order);
+    case Atomic::sub: return __atomic_fetch_sub(target, value, order);
+    case Atomic::and_: return __atomic_fetch_and(target, value, order);
+    case Atomic::or_: return __atomic_fetch_or(target, value, order);
+    case Atomic::xor_: return __atomic_fetch_xor(target, value, order);
+    case Atomic::nand: return __atomic_fetch_nand(target, value, order);
+    case Atomic::value:
+      return __atomic_compare_exchange_n(target, &value, T(second), false, order, order), value;
+    default: return __atomic_compare_exchange_n(target, (T*)first, T(second), false, order, order);
+  }
+}
+
+#define HIP_CPU_HOOK extern "C" HIP_CPU_UNCHECKED __attribute__((visibility("hidden"))) inline
+
+HIP_CPU_HOOK void hipCpuRead(void* from, size_t size, long, long, long, const Access* access) {
+  check_plain<Use::read>(from, access->size ? access->size : size, access);
+}
+HIP_CPU_HOOK void hipCpuWrite(void* to, size_t size, long, long, long, const Access* access) {
+  check_plain<Use::write>(to, access->size ? access->size : size, access);
+}
+HIP_CPU_HOOK void hipCpuLooseRead(void* from, size_t size, long, long, long, const Access* access) {
+  Block* self = block_for(from);
+  if (self && self->checks) locate(*self->checks, access, from, size, Need::span);
+}
+HIP_CPU_HOOK void hipCpuVolatileRead(void* from, long, long, long, long, const Access* access) {
+  check_volatile<false>(from, access);
+}
+HIP_CPU_HOOK void hipCpuVolatileWrite(void* to, long, long, long, long, const Access* access) {
+  check_volatile<true>(to, access);
+}
+
+HIP_CPU_HOOK void* hipCpuMove(void* to, void* from, size_t size, long, long, const Access* access) {
+  hipCpuRead(from, size, 0, 0, 0, access);
+  hipCpuWrite(to, size, 0, 0, 0, access);
+  return memmove(to, from, size);
+}
+HIP_CPU_HOOK void* hipCpuSet(void* to, int byte, size_t size, long, long, const Access* access) {
+  hipCpuWrite(to, size, 0, 0, 0, access);
+  return memset(to, byte, size);
+}
+
+HIP_CPU_HOOK uint64_t hipCpuAtomic(void* target, uint64_t first, uint64_t second, uint64_t third,
+                                   long, const Access* access) {
+  const Atomic operation = Atomic(access->operation);
+  if (Block* self = block_for(target); self && self->checks) {
+    const bool loads = operation == Atomic::load;
+    const int order = int(operation >= Atomic::weak ? third : second) & 7;
+    check_atomic(*self, target, access->size, access, operation != Atomic::store, !loads, order);
+  }
+  switch (access->size) {
+    case 1: return perform(operation, (uint8_t*)target, first, second);
+    case 2: return perform(operation, (uint16_t*)target, first, second);
+    case 4: return perform(operation, (uint32_t*)target, first, second);
+    default: return perform(operation, (uint64_t*)target, first, second);
+  }
+}
+
+HIP_CPU_HOOK void hipCpuBlockFence() {
+  if (block && block->checks) release(*block, false);
+}
+HIP_CPU_HOOK void hipCpuFence() {
+  if (block && block->checks) release(*block, true);
+  asm volatile("mfence" ::: "memory");
+}
+#undef HIP_CPU_HOOK
+
+// An instrumented source ends by taking this address, so that the compiler emits the hooks.
+inline void list_hooks() {
+  asm("" ::"r"(hipCpuRead), "r"(hipCpuWrite), "r"(hipCpuVolatileRead), "r"(hipCpuVolatileWrite));
+  asm("" ::"r"(hipCpuMove), "r"(hipCpuSet), "r"(hipCpuAtomic), "r"(hipCpuLooseRead));
+  asm("" ::"r"(hipCpuBlockFence), "r"(hipCpuFence));
+}
+
+}  // namespace hip_cpu

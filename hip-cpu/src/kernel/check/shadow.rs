@@ -1,0 +1,39 @@
+use super::abi::{Cell, EPOCH_SHIFT, LAST_EPOCH, Region};
+use super::zeroed::Zeroed;
+use std::ops::Range;
+
+/// A cell for each word of some memory. One launch uses it at a time.
+pub struct Shadow {
+    cells: Zeroed<Cell>,
+    first_word: usize,
+    /// Counts the launches, so that the cells need no clearing between them.
+    epoch: u64,
+}
+
+impl Shadow {
+    /// Goes on with `old` while it has epochs left. `None` if the system has no room.
+    pub fn for_launch(old: Option<Self>, memory: &Range<usize>) -> Option<Self> {
+        if let Some(old) = old.filter(|old| old.epoch < LAST_EPOCH) {
+            return Some(Self { epoch: old.epoch + 1, ..old });
+        }
+        let first_word = memory.start / 4;
+        // SAFETY: a cell holds two numbers.
+        let cells = unsafe { Zeroed::new(memory.end.div_ceil(4) - first_word) }?;
+        Some(Self { cells, first_word, epoch: 1 })
+    }
+
+    /// Gives `region`, which lies in this memory, its cells.
+    pub fn cover(&self, region: Region) -> Region {
+        let cells = self.cells[region.start / 4 - self.first_word..].as_ptr();
+        Region { cells, epoch: self.epoch << EPOCH_SHIFT, ..region }
+    }
+
+    pub fn cells(&self, memory: Range<usize>) -> &[Cell] {
+        &self.cells[memory.start / 4 - self.first_word..memory.end.div_ceil(4) - self.first_word]
+    }
+
+    pub fn clear(&mut self) {
+        // SAFETY: zeros are valid cells, and no kernel runs on them meanwhile.
+        unsafe { self.cells.as_ptr().cast_mut().write_bytes(0, self.cells.len()) };
+    }
+}

@@ -1,0 +1,169 @@
+// The checks of each load and store. cases.rs holds the reports, and `#line` keeps their lines fixed.
+#include "check.h"
+
+static void expect(hipError_t status) { CHECK(hipDeviceSynchronize() == status); }
+static void expect_race() { expect(hipErrorLaunchFailure); }
+
+__global__ void reverse(int* out) {
+#line 1000
+  __shared__ int seen[128];
+  seen[threadIdx.x] = threadIdx.x;
+  out[threadIdx.x] = seen[blockDim.x - 1 - threadIdx.x];
+}
+
+CASE(missing_barrier) { reverse<<<1, 128>>>(on_device<int>(128)), expect_race(); }
+CASE(missing_step) { reverse<<<1, 32>>>(on_device<int>(32)), expect_race(); }
+
+__global__ void reuse(int* out) {
+  extern __shared__ int turn[];
+#line 1010
+  for (int i = 0; i < 2; ++i) {
+    if (threadIdx.x == 0) turn[0] = i;
+    __syncthreads();
+    out[threadIdx.x] += turn[0];
+  }
+}
+
+CASE(missing_barrier_before_reuse) { reuse<<<1, 128, 4>>>(managed<int>(128)), expect_race(); }
+
+__global__ void count(int* out) {
+#line 1020
+  __shared__ int total;
+  total = 0;
+  __syncthreads();
+  atomicAdd(&total, 1);
+  if (threadIdx.x == 0) *out = total;
+}
+
+CASE(missing_barrier_after_atomics) { count<<<1, 128>>>(on_device<int>()), expect_race(); }
+
+#line 1030
+__global__ void add(int* total) { *total += 1; }
+CASE(blocks_add_without_atomics) { add<<<2, 1>>>(managed<int>()), expect_race(); }
+
+#line 1040
+__global__ void halve(int* out) { *out = blockIdx.x / 2; }
+CASE(different_values) { halve<<<3, 1>>>(on_device<int>()), expect_race(); }
+
+__global__ void sum_in_last_block(int* parts, unsigned* tickets, int* sum, bool fence) {
+  __shared__ bool is_last;
+  if (threadIdx.x == 0) {
+    parts[blockIdx.x] = blockIdx.x;
+    if (fence) __threadfence();
+    is_last = atomicAdd(tickets, 1) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (!is_last) return;
+  if (threadIdx.x < gridDim.x) atomicAdd(sum, parts[threadIdx.x]);
+  if (threadIdx.x == 0) *tickets = 0;
+}
+
+CASE(ticket_without_a_fence) {
+  sum_in_last_block<<<8, 64>>>(on_device<int>(8), managed<unsigned>(), managed<int>(), false);
+  expect_race();
+}
+
+#line 1050
+__global__ void copy(int* to, int at, const int* from, int of) { to[at] = from[of]; }
+
+CASE(read_past_the_end) {
+  copy<<<1, 1>>>(on_device<int>(), 0, on_device<int>(100), 100);
+  expect(hipErrorIllegalAddress);
+}
+
+struct Array {
+  const int* start;
+  size_t width, pitch, rows;
+  bool writable;
+};
+extern "C" void hipCpuDescribeArrays(const Array*, size_t);
+
+// Writes element `good` of a view, and then element `bad`.
+static void write_to(Array view, int good, int bad) {
+  int* memory = on_device<int>(100);
+  view.start = memory + 50;
+  Array arrays[] = {{memory, 4, 4, 1, false}, view};
+  hipCpuDescribeArrays(arrays, view.writable ? 2 : 0);
+  copy<<<1, 1>>>(memory + 50, good, memory, 0);
+  finish();
+  hipCpuDescribeArrays(arrays, 2);
+  copy<<<1, 1>>>(memory + 50, bad, memory, 0);
+  expect(hipErrorIllegalAddress);
+}
+
+CASE(write_past_a_view) { write_to({nullptr, 40, 40, 1, true}, 9, 10); }
+CASE(write_between_rows) { write_to({nullptr, 12, 40, 3, true}, 22, 13); }
+CASE(write_through_an_input) { write_to({nullptr, 40, 40, 1, false}, 1, 1); }
+
+#line 1060
+__global__ void clear(int* to, size_t bytes) { memset(to, 0, bytes); }
+CASE(fill_past_the_end) { clear<<<1, 1>>>(on_device<int>(100), 401), expect(hipErrorIllegalAddress); }
+
+__global__ void stride(int step, int first) {
+#line 1070
+  __shared__ int before[64], words[64], after[64];
+  words[first + int(threadIdx.x) * step] = 0;
+}
+
+CASE(static_shared_overrun) { stride<<<1, 65>>>(1, 0), expect(hipErrorIllegalAddress); }
+CASE(static_shared_underrun) { stride<<<1, 1>>>(1, -1), expect(hipErrorIllegalAddress); }
+CASE(far_shared_overrun) { stride<<<1, 2>>>(2000, 0), expect(hipErrorIllegalAddress); }
+
+__global__ void forget(int* out) {
+#line 1080
+  __shared__ int words[64];
+  if (threadIdx.x + blockIdx.x < 64) words[threadIdx.x] = -1;
+  __syncthreads();
+  out[blockIdx.x * 64 + threadIdx.x] = words[threadIdx.x];
+}
+
+CASE(unwritten_shared) { forget<<<2, 64>>>(on_device<int>(128)), expect(hipErrorLaunchFailure); }
+
+struct Sound {
+  int flag, locked, lock, sum;
+  float product;
+  char bytes[64 * 256];
+};
+
+__global__ void sound(Sound* out) {
+  static const int table[3] = {1, 2, 3};
+  __shared__ int same, most, lanes[256];
+  __shared__ float sine, cosine;
+  const int t = threadIdx.x;
+  same = blockIdx.x;
+  assert(same == int(blockIdx.x));
+  if (t == 0) most = 0, sincosf(blockIdx.x, &sine, &cosine);
+  lanes[t] = t;
+  __syncwarp();
+  assert(lanes[t ^ 31] == (t ^ 31));
+  __syncthreads();
+  if (t > most) atomicMax(&most, t);
+  out->flag = 7;
+  out->bytes[blockIdx.x * 256 + t] = table[t % 3] + (sine * cosine > 1);
+
+  int* bits = (int*)&out->product;
+  for (int seen = *bits, expected = ~seen; seen != expected;) {
+    seen = atomicCAS(bits, expected = seen, __float_as_int(__int_as_float(seen) + 1));
+  }
+  for (bool done = t % 32 != 0; !done;) {
+    if (atomicCAS(&out->lock, 0, 1) != 0) continue;
+    ++out->locked;
+    __threadfence();
+    done = atomicExch(&out->lock, 0);
+  }
+}
+
+// Enough launches to use up the epochs of the allocations' shadows.
+CASE(sound_exchanges) {
+  Sound* out = managed<Sound>();
+  int* parts = on_device<int>(64);
+  unsigned* tickets = managed<unsigned>();
+  for (int round = 1; round <= 40; ++round) {
+    out->flag = 0;
+    sound<<<64, 256>>>(out);
+    sum_in_last_block<<<64, 64>>>(parts, tickets, &out->sum, true);
+    finish();
+    CHECK(out->flag == 7 && out->locked == round * 64 * 8 && out->product == round * 64 * 256);
+    CHECK(out->sum == round * 63 * 32 && out->bytes[64 * 256 - 2] == 3);
+  }
+}
