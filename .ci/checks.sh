@@ -4,5 +4,5 @@
 source "$(dirname "$0")/tools.sh"
 export HIP_PLATFORM=cpu HIP_KERNELS_CPU_CHECKS=1
 
-cargo test -q --workspace --test kernels
+cargo test -q --features gather,histogram,labels,scan,transpose --test kernels --test scans
 step passed

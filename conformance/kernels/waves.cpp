@@ -52,3 +52,24 @@ __global__ void vote_after_divergence(float* most, unsigned long long* out) {
   const unsigned long long all = __ballot(1);
   if (threadIdx.x == 0) out[1] = all;
 }
+
+__device__ void count_by_swapping(unsigned* counter) {
+  unsigned seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomicCAS(counter, expected, expected + 1);
+  } while (seen != expected);
+}
+
+// Each lane leaves the loop at another turn. On NVIDIA's cards the first would run ahead.
+__global__ void sum_after_swapping(unsigned* counter, int* whole, int* odd) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i % 2 == 1) {
+    count_by_swapping(counter);
+    odd[i] = __popcll(__ballot(1));
+  }
+  if (i % 4 != 0) count_by_swapping(counter);
+  int sum = 1;
+  for (int distance = warpSize / 2; distance > 0; distance /= 2) sum += __shfl_xor(sum, distance);
+  whole[i] = sum;
+}

@@ -30,3 +30,6 @@ fn vote_after_return(n: u32, out: &mut [u64]);
 
 /// Takes one ballot among the odd lanes, and one after an `atomicMax` on a float.
 fn vote_after_divergence(most: &mut [f32], out: &mut [u64]);
+
+/// Counts a wave's lanes after loops round `atomicCAS`: the odd ones in a branch, and then all.
+fn sum_after_swapping(counter: &mut [u32], whole: &mut [i32], odd: &mut [i32]);

@@ -18,6 +18,7 @@ pub mod cpu;
 
 mod cards;
 mod compiler;
+mod cpp;
 mod error;
 mod jobs;
 #[cfg(any(feature = "kernels", doc))]
@@ -25,6 +26,7 @@ mod kernels;
 mod options;
 mod platform;
 mod process;
+mod rejoin;
 mod targets;
 mod toolkit;
 mod util;

@@ -1,10 +1,14 @@
 // hiprtc over NVRTC.
 #include <cuda_runtime_api.h>
 
+#include <cstring>
+#include <mutex>
+#include <set>
 #include <string_view>
 #include <vector>
 
 #include "nvrtc_library.h"
+#include "split_waves.h"
 
 using hip_nvidia::nvrtc;
 
@@ -75,6 +79,33 @@ bool has_cubin(hiprtcProgram program) {
   return nvrtc().GetCUBINSize(program, &bytes) == HIPRTC_SUCCESS && bytes > 0;
 }
 
+constexpr std::string_view kSplitWave =
+    "error: a shuffle or a vote follows a loop that holds an atomic or a volatile read. An NVIDIA "
+    "wave may leave such a loop in parts, which would give another result than on AMD's cards. Put "
+    "__syncthreads() or __syncwarp() after the loop, or build the kernel with hip-build, which joins "
+    "the wave up again.\n";
+
+// The programs whose log is that message.
+std::mutex refused_lock;
+std::set<hiprtcProgram> refused;
+
+void set_refused(hiprtcProgram program, bool is) {
+  std::lock_guard lock(refused_lock);
+  is ? void(refused.insert(program)) : void(refused.erase(program));
+}
+
+bool is_refused(hiprtcProgram program) {
+  std::lock_guard lock(refused_lock);
+  return refused.count(program) != 0;
+}
+
+std::string ptx_of(hiprtcProgram program) {
+  size_t bytes = 0;
+  if (nvrtc().GetPTXSize(program, &bytes) != HIPRTC_SUCCESS) return {};
+  std::string ptx(bytes, 0);
+  return bytes > 0 && nvrtc().GetPTX(program, ptx.data()) == HIPRTC_SUCCESS ? ptx : std::string();
+}
+
 }  // namespace
 
 // Without NVRTC no program can be created, so the other functions meet only null ones.
@@ -113,6 +144,7 @@ hiprtcResult hiprtcCreateProgram(hiprtcProgram* program, const char* source, con
 
 hiprtcResult hiprtcDestroyProgram(hiprtcProgram* program) {
   REQUIRE_PROGRAM(program && *program);
+  set_refused(*program, false);
   return nvrtc().DestroyProgram(program);
 }
 
@@ -129,7 +161,10 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int option_count, const
   for (const std::string& option : translated) {
     if (!option.empty()) pointers.push_back(option.c_str());
   }
-  return nvrtc().CompileProgram(program, int(pointers.size()), pointers.data());
+  const auto result = nvrtc().CompileProgram(program, int(pointers.size()), pointers.data());
+  const bool splits = result == HIPRTC_SUCCESS && hip_nvidia::may_split_wave(ptx_of(program));
+  set_refused(program, splits);
+  return splits ? HIPRTC_ERROR_COMPILATION : result;
 }
 
 hiprtcResult hiprtcGetLoweredName(hiprtcProgram program, const char* expression,
@@ -140,11 +175,13 @@ hiprtcResult hiprtcGetLoweredName(hiprtcProgram program, const char* expression,
 
 hiprtcResult hiprtcGetProgramLogSize(hiprtcProgram program, size_t* bytes) {
   REQUIRE_PROGRAM(program);
+  if (bytes && is_refused(program)) return *bytes = kSplitWave.size() + 1, HIPRTC_SUCCESS;
   return nvrtc().GetProgramLogSize(program, bytes);
 }
 
 hiprtcResult hiprtcGetProgramLog(hiprtcProgram program, char* log) {
   REQUIRE_PROGRAM(program);
+  if (log && is_refused(program)) return strcpy(log, kSplitWave.data()), HIPRTC_SUCCESS;
   return nvrtc().GetProgramLog(program, log);
 }
 

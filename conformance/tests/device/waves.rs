@@ -121,3 +121,18 @@ fn a_wave_splits_for_a_branch_and_joins_up_again() -> Result<()> {
     assert_eq!(most.to_vec()?, [(wave - 1) as f32]);
     Ok(())
 }
+
+#[test]
+fn a_wave_joins_up_after_a_loop_round_an_atomic() -> Result<()> {
+    let stream = stream()?;
+    let wave = wave(&stream) as i32;
+    let (mut count, mut whole, mut odd) =
+        (stream.zeros(1)?, stream.zeros(512)?, stream.zeros(512)?);
+    let launch = Launch::new(4, 128);
+    // SAFETY: each thread writes its own element of `whole` and of `odd`.
+    unsafe { kernels::sum_after_swapping(&stream, launch, &mut count, &mut whole, &mut odd)? };
+    assert_eq!(count.to_vec()?, [256 + 384]);
+    assert_eq!(whole.to_vec()?, [wave; 512]);
+    assert_eq!(odd.to_vec()?, [0, wave / 2].repeat(256));
+    Ok(())
+}

@@ -41,7 +41,8 @@ impl Compiler {
         }
         let step: Step = match self.toolkit.platform() {
             Platform::Cpu => |command, source, object| crate::cpu::compile(command, source, object),
-            Platform::Amd | Platform::Nvidia => DIRECT,
+            Platform::Nvidia => crate::rejoin::compile,
+            Platform::Amd => DIRECT,
         };
         let objects = self.objects(name, sources, || self.kernel_command(options), step)?;
         let linked = self.scratch.join(format!("{name}-device.o"));

@@ -52,6 +52,12 @@ pub(super) enum Line<'a> {
         target: &'a str,
     },
     Zeros(usize),
+    Protected(&'a str),
+    /// That of a variable.
+    Size {
+        name: &'a str,
+        bytes: usize,
+    },
     /// A call through a pointer has no target.
     Call {
         mnemonic: &'a str,
@@ -88,6 +94,10 @@ impl<'a> Line<'a> {
                 Self::Binding { name: second, is_weak: first == ".weak" }
             }
             ".set" => second.split_once(',').map(|(name, target)| Self::Alias { name, target })?,
+            ".size" => {
+                Self::Size { name: second.strip_suffix(',')?, bytes: words.next()?.parse().ok()? }
+            }
+            ".protected" => Self::Protected(second),
             ".zero" => Self::Zeros(second.parse().ok()?),
             "blr" => Self::Call { mnemonic: first, target: None },
             "call" | "callq" | "bl" | "jmp" => {
@@ -124,6 +134,7 @@ pub(super) fn finish(
     let mut calls = Calls::default();
     let mut result = String::with_capacity(assembly.len());
     let (mut is_thread_local, mut label) = (false, "");
+    let (mut protected, mut instances) = ("", String::new());
     for line in assembly.lines() {
         let mut replacement = None;
         match Line::parse(line) {
@@ -138,6 +149,7 @@ pub(super) fn finish(
             Line::Binding { name, .. } if private.contains(name) => continue,
             Line::Label(name) => {
                 (label, calls.user_place) = (name, None);
+                calls.is_in_hook = name.starts_with("hipCpu");
                 if is_thread_local && is_shared(name) {
                     replacement = Some(format!("\t.zero {GAP_BEFORE}\n{line}"));
                 }
@@ -145,6 +157,10 @@ pub(super) fn finish(
             Line::Zeros(size) if is_thread_local && is_shared(std::mem::take(&mut label)) => {
                 let gap = size.clamp(GAP_BEFORE, MAX_GAP_AFTER);
                 replacement = Some(format!("\t.zero {}", size + gap));
+            }
+            Line::Protected(name) => protected = name,
+            Line::Size { name, bytes } if name == protected => {
+                _ = writeln!(instances, "\t.quad 0, {name}, {bytes}, 1");
             }
             Line::Call { mnemonic, target: Some(target) } if hooks != Hooks::None => {
                 replacement = calls.redirect(mnemonic, target, hooks);
@@ -154,6 +170,8 @@ pub(super) fn finish(
         result.push_str(replacement.as_deref().unwrap_or(line));
         result.push('\n');
     }
+    // These are `VariableRecord`s, and the last has no address.
+    _ = write!(result, "\t.data\n\t.balign 8\nhipCpuInstances:\n{instances}\t.quad 0, 0, 0, 0\n");
     result + &calls.table()
 }
 
@@ -170,6 +188,7 @@ struct Calls<'a> {
     /// The latest place in this function that lies outside HIP's and the system's headers.
     user_place: Option<(u32, u32)>,
     is_machinery: bool,
+    is_in_hook: bool,
     /// An `Access` for each redirected call.
     accesses: String,
     count: usize,
@@ -191,7 +210,7 @@ impl Calls<'_> {
 
     /// What takes the place of a call or a tail call, if anything does.
     fn redirect(&mut self, mnemonic: &str, target: &str, hooks: Hooks) -> Option<String> {
-        let is_wanted = hooks == Hooks::All && !self.is_machinery;
+        let is_wanted = hooks == Hooks::All && !self.is_machinery && !self.is_in_hook;
         let (hook, size, operation) = match target.strip_prefix("__tsan_") {
             Some(name) => match hook(name)? {
                 ("Read" | "Write", ..) if !is_wanted => ("", 0, 0),

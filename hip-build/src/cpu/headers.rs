@@ -11,6 +11,7 @@ pub const HEADERS: &[(&str, &str)] = embed! {
     "common" {
         "hip/detail/conveniences.h"
         "hip/detail/launch_macros.h"
+        "hip/detail/nontemporal.h"
         "hip/detail/overloads.h"
         "hip/detail/statuses.h"
         "hip/detail/types.h"
@@ -63,6 +64,7 @@ pub const HEADERS: &[(&str, &str)] = embed! {
         "hip/hip_runtime.h"
         "hip/hip_vector_types.h"
         "hip/math_functions.h"
+        "hipcub/hipcub.hpp"
     }
 };
 

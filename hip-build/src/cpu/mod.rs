@@ -6,16 +6,14 @@
 //! sanitizer's calls become those of hip-cpu's checks.
 
 mod assembly;
-mod edits;
 mod headers;
 mod outline;
 mod progress;
 mod rewrite;
-mod syntax;
-mod tokens;
 
 pub use headers::HEADERS;
 
+use crate::cpp::Tokens;
 use crate::{Error, Result, run};
 use assembly::Hooks;
 use outline::Outline;
@@ -23,7 +21,6 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use tokens::Tokens;
 
 const PREPROCESS: [&str; 6] = ["-E", "-D__HIPCC__", "-include", "hip/hip_runtime.h", "-x", "c++"];
 
@@ -85,8 +82,12 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
         command.args(FLAGS).args(own).args(flags);
         run(command.arg(input).arg("-o").arg(output)).map(|printed| printed.stderr)
     };
-    let mut warnings = step(&PREPROCESS, source, &rewritten)?;
-    let text = fs::read(&rewritten).map_err(Error::io(&rewritten))?;
+    let preprocess = |flags: &[&str]| {
+        let warnings = step(&[&PREPROCESS, flags].concat(), source, &rewritten)?;
+        Ok::<_, Error>((fs::read(&rewritten).map_err(Error::io(&rewritten))?, warnings))
+    };
+    let narrow = preprocess(&["-DHIP_CPU_NARROW"]);
+    let (text, mut warnings) = preprocess(&[])?;
     let tokens = Tokens::new(&text);
     let has = |name| tokens.find(0..tokens.len(), name).is_some();
     let (has_hooks, wants_checks) = (has("__hip_cpu_has_hooks"), has("__hip_cpu_wants_checks"));
@@ -108,6 +109,11 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     };
 
     let mut edits = rewrite::rewrite(&tokens);
+    if let Some(at) = tokens.find(0..tokens.len(), "__hip_cpu_needs_wide_waves") {
+        let is_same = narrow.is_ok_and(|(narrow, _)| tokens.is_same(&Tokens::new(&narrow)));
+        edits.remove(at..at + 1);
+        edits.insert_after(at, (!is_same).to_string());
+    }
     let numbered = outline::number(&tokens, edits.clone()).apply(&text);
     let first = match to_assembly(&numbered, &["-O0", "-g1", "-w"], has_hooks) {
         Ok((assembly, _)) => assembly,
@@ -145,13 +151,13 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
 pub(crate) fn revision() -> u64 {
     let sources = [
         include_str!("assembly.rs"),
-        include_str!("edits.rs"),
+        include_str!("../cpp/edits.rs"),
         include_str!("mod.rs"),
         include_str!("outline.rs"),
         include_str!("progress.rs"),
         include_str!("rewrite.rs"),
-        include_str!("syntax.rs"),
-        include_str!("tokens.rs"),
+        include_str!("../cpp/syntax.rs"),
+        include_str!("../cpp/tokens.rs"),
     ];
     crate::util::hash(sources)
 }

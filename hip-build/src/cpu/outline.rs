@@ -5,8 +5,7 @@
 //! made it.
 
 use super::assembly::Line;
-use super::edits::Edits;
-use super::tokens::Tokens;
+use crate::cpp::{Edits, Tokens};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 

@@ -5,10 +5,8 @@
 //! behind go first. It tells who they are from a `Frame` for each function and loop. Only
 //! statements that can reach a wave operation get any code, so other loops lose no speed.
 
-use super::edits::Edits;
 use super::outline::Outline;
-use super::syntax::Function;
-use super::tokens::Tokens;
+use crate::cpp::{Edits, Function, Tokens};
 use std::collections::BTreeSet;
 use std::ops::Range;
 

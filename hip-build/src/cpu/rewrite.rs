@@ -1,8 +1,6 @@
 //! Turns preprocessed HIP into standard C++, on top of `include/cpu/hip/cpu_detail/kernel.h`.
 
-use super::edits::Edits;
-use super::syntax::{Declarator, MARKERS};
-use super::tokens::Tokens;
+use crate::cpp::{Declarator, Edits, MARKERS, Tokens};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -285,7 +283,16 @@ impl Rewriter<'_> {
         let takes_parameters = tokens.at(first.at + 1) == "("
             && !tokens.at(first.at + 2).starts_with(|c: char| c.is_ascii_digit() || c == '-');
         let seen = (start..marker).any(|at| MARKERS.contains(&tokens.at(at)));
-        if !first.named || takes_parameters || seen || self.header.is_some() || has("__shared__") {
+        if !first.named || takes_parameters || seen || has("__shared__") {
+            return;
+        }
+        if let Some(header) = &self.header {
+            // Only the assembly lists a template's instances, and this marks them there.
+            let is_own_name = tokens.at(first.at + 1) != "<" && tokens.before(first.at) != "::";
+            if is_own_name && !["const", "constexpr", "static"].into_iter().any(has) {
+                self.edits
+                    .insert_after(header.end - 1, " __attribute__((visibility(\"protected\")))");
+            }
             return;
         }
         let end = tokens.until(marker..tokens.len(), &[";"]);

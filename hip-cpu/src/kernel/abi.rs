@@ -126,6 +126,7 @@ pub struct KernelRecord {
     pub static_shared: usize,
     pub launch_bound: u32,
     pub checked: bool,
+    pub needs_wide_waves: bool,
 }
 
 #[repr(C)]

@@ -3,6 +3,7 @@ use super::check::Array;
 use super::{Kernel, grid};
 use crate::fault;
 use crate::memory::{self, Allocation, Kind};
+use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
 use std::fmt::Display;
 use std::sync::Arc;
@@ -79,6 +80,11 @@ impl Launch {
     pub fn run(self: &Arc<Self>) {
         if self.kernel.library.as_ref().is_some_and(|library| library.is_unloaded()) {
             return self.raise(Status::ILLEGAL_ADDRESS, "its module was unloaded before it ran");
+        }
+        if self.kernel.record().needs_wide_waves && SETTINGS.wave_width != 64 {
+            let message = "its source takes a wave for 64 lanes, by __GFX9__ or \
+                __AMDGCN_WAVEFRONT_SIZE, but HIP_CPU_WAVE is 32";
+            return self.raise(Status::LAUNCH_FAILURE, message);
         }
         let pointees = self.pointees();
         if let Some(foreign) = pointees.iter().find(|it| !self.can_reach(it)) {

@@ -27,6 +27,7 @@ pub const PROGRAMS: &[(&str, &[Case])] = &[
     ("device", DEVICE),
     ("faults", FAULTS),
     ("checked", CHECKED),
+    ("files", FILES),
     ("runtime", RUNTIME),
     ("ordering", ORDERING),
     ("modules", MODULES),
@@ -100,6 +101,14 @@ const FAULTS: &[Case] = &[
          hip-cpu: use after free of stream 0x*\n\
          hip-cpu: double free of event 0x*",
     ),
+];
+
+const FILES: &[Case] = &[
+    case("device_functions_stay_in_their_file"),
+    case("macros_agree_with_the_device"),
+    case("macros_agree_with_the_device")
+        .with("WAVE=32")
+        .says("hip-cpu: kernel count_lanes: its source takes a wave for 64 lanes, *"),
 ];
 
 const CHECKED: &[Case] = &[

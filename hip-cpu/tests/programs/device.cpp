@@ -211,6 +211,14 @@ CASE(groups) {
     cg::sync(block);
     assert(tile.meta_group_size() == 12 && sums[11] == 8 * 88 + 28);
     assert(tile.ballot(block.thread_rank() % 2) == 0xaa);
+    cg::thread_group four = cg::tiled_partition(block, 4), whole = block;
+    four.sync();
+    assert(four.size() == 4 && four.thread_rank() == block.thread_rank() % 4 && whole.size() == 96);
+    if (tile.thread_rank() == 3 && block.thread_rank() < 32) {
+      cg::coalesced_group few = cg::coalesced_threads();
+      assert(few.size() == 4 && few.shfl(block.thread_rank(), 2) == 19);
+      assert(few.ballot(few.thread_rank() != 1) == 13 && few.shfl_up(few.thread_rank(), 3) < 3);
+    }
     assert(cg::tiled_partition<2>(tile).meta_group_rank() == tile.thread_rank() / 2);
   });
 }
@@ -261,6 +269,9 @@ CASE(half_types) {
     __half2 pair = __hfma2(__floats2half2_rn(1, 2), __float2half2_rn(3), make_half2(4, 5));
     assert(__half22float2(__shfl_xor(pair, 1)) == make_float2(7, 11));
   });
+  __half2* sum = managed<__half2>();
+  launch(2, 100, [=] { atomicAdd(sum, half2(0) + make_half2(1, 2)); });
+  CHECK(*sum == make_half2(200, 400));
 }
 
 CASE(intrinsics) {
@@ -276,6 +287,12 @@ CASE(intrinsics) {
     for (double x = -2; x < 2; x += 0.125) assert(fabs(erfinv(erf(x)) - x) < 1e-14);
     assert(erfinvf(-1) == -INFINITY && isnan(erfinv(2.0)) && fabs(normcdfinv(0.975) - 1.96) < 1e-4);
     assert(min(1u, 2) == 1 && max(NAN, 1.0f) == 1 && norm3df(2, 3, 6) == 7);
+    assert(min(-1, 5u) == -1 && max(-1, 5u) == 5 && min(~0ul, -2) < 0 && max(~0ul, -2) == ~0ul);
+    assert(__int2float_rd(16777219) == 16777218 && __int2float_ru(16777217) == 16777218);
+    assert(__ll2float_rz(-16777219) == -16777218 && __double2float_rd(1e300) < INFINITY);
+    int once = 0;
+    __builtin_nontemporal_store(3, &once);
+    assert(__builtin_nontemporal_load(&once) == 3);
     assert(make_int3(1, 2, 3) * 2 + int3(1) == int3(3, 5, 7) && alignof(float4) == 16);
   });
 }

@@ -127,6 +127,7 @@ CASE(mixed_cards) {
     statuses[device] = hipGetLastError();
   }
   printf("%d %d %d\n", statuses[0], statuses[1], statuses[2]);
+  fflush(stdout);  // a launch that ends during `exit` flushes too
 }
 
 CASE(near_misses) {

@@ -56,10 +56,17 @@ fn build(program: &str, scratch: &Path) -> hip_build::Result<PathBuf> {
     let mut compile = compiler();
     compile.args("-std=c++17 -O2 -fPIC -Wall -Wextra -Werror -D__HIP_PLATFORM_CPU__".split(' '));
     compile.arg(format!("-DHIP_CPU_CHECKS={}", u8::from(program != "faults")));
-    let source = Path::new("tests/programs").join(program).with_extension("cpp");
-    let (object, library) = (include.with_extension("o"), include.with_extension("so"));
-    hip_build::cpu::compile(compile.arg("-I").arg(&include), &source, &object)?;
-    hip_build::run(compiler().args(["-shared", "-o"]).args([&library, &object]))?;
+    compile.arg("-I").arg(&include);
+    let (mut link, library) = (compiler(), include.with_extension("so"));
+    for extension in ["cpp", "second.cpp"] {
+        let source = Path::new("tests/programs").join(program).with_extension(extension);
+        let object = include.with_extension(format!("{extension}.o"));
+        if source.exists() {
+            hip_build::cpu::compile(&compile, &source, &object)?;
+            link.arg(object);
+        }
+    }
+    hip_build::run(link.args(["-shared", "-o"]).arg(&library))?;
     Ok(library)
 }
 

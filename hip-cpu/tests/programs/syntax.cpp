@@ -110,6 +110,8 @@ __device__ int counter, table[3] = {1'000, 2, 3}, direct(4);
 static __constant__ Box<float> boxes[2];
 __device__ const int fixed = 5;
 __managed__ int everywhere;
+template <class T>
+__constant__ T pairs[2];
 extern __device__ int counter;
 namespace space {
 __device__ __constant__ struct { int a, b; } pair;
@@ -119,7 +121,8 @@ __device__ __inline__ float2 both(float x) { return {x, x}; }
 __device__ int (*operation)(int) = twice;
 
 __global__ void read_variables() {
-  everywhere = operation(counter + table[0] + direct + boxes[1].value + fixed + space::pair.b);
+  everywhere = operation(counter + table[0] + direct + boxes[1].value + fixed + space::pair.b +
+                         pairs<int>[1] + pairs<float>[1]);
 }
 
 CASE(variable_forms) {
@@ -134,9 +137,11 @@ CASE(variable_forms) {
   OK(hipMemcpyToSymbol(HIP_SYMBOL(counter), &ten, 4));
   OK(hipMemcpyToSymbol(boxes, &twenty, 4, 4));
   OK(hipMemcpyToSymbol(space::pair, &ten, 4, 4));
+  OK(hipMemcpyToSymbol(pairs<int>, &ten, 4, 4));
+  CHECK(size(pairs<float>) == 8);
   read_variables<<<1, 1>>>();
   finish();
-  CHECK(everywhere == 2 * 1049);
+  CHECK(everywhere == 2 * 1059);
   CHECK(hipMemcpyToSymbol(boxes, &twenty, 4, 5) == hipErrorInvalidValue);
   CHECK(hipMemcpyToSymbol(fixed, &ten, 4) == hipErrorInvalidValue);
   CHECK(hipMemcpyToSymbol(ten, &ten, 4) == hipErrorInvalidSymbol);

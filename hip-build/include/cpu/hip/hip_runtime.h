@@ -43,6 +43,7 @@
 #include <hip/cpu_detail/kernel.h>
 #include <hip/cpu_detail/math.h>
 #include <hip/detail/launch_macros.h>
+#include <hip/detail/nontemporal.h>
 
 #ifdef HIP_CPU_HAS_HOOKS
 #include <hip/cpu_detail/hooks.h>

@@ -35,6 +35,7 @@ typedef unsigned long uintptr_t;
 
 #ifdef __CUDACC__
 #include <hip/detail/atomics.h>
+#include <hip/detail/builtins.h>
 #include <hip/detail/launch_macros.h>
 #include <hip/detail/min_max.h>
 #include <hip/detail/wave.h>

@@ -69,6 +69,7 @@ struct KernelRecord {
   size_t static_shared;
   uint32_t launch_bound;
   bool checked;
+  bool needs_wide_waves;  // its source tests a macro that says that a wave has 64 lanes
 };
 
 struct VariableRecord {

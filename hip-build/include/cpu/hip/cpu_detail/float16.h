@@ -75,6 +75,9 @@ struct alignas(4) Pair16 {
   Pair16() = default;
   constexpr Pair16(Float16<Fraction> x_, Float16<Fraction> y_) : x(x_), y(y_) {}
 
+  template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+  explicit Pair16(T both) : x(both), y(both) {}
+
   friend Pair16 operator+(Pair16 a) { return a; }
   friend Pair16 operator-(Pair16 a) { return {-a.x, -a.y}; }
   friend bool operator==(Pair16 a, Pair16 b) { return a.x == b.x && a.y == b.y; }
@@ -102,6 +105,19 @@ struct alignas(4) Pair16 {
   inline Two __h##name##2(Two a, Two b) { return {a.x op b.x, a.y op b.y}; } \
   inline bool __hb##name##2(Two a, Two b) { return a.x op b.x && a.y op b.y; }
 #define HIP_CPU_MATH16(One, Two, name) HIP_CPU_UNARY16(One, Two, h##name, h2##name, name(double(a)))
+
+// Templates, so that a program's own functions of these names take precedence.
+#define HIP_CPU_ATOMIC16(T, Bits)                                                   \
+  template <class = void>                                                           \
+  HIP_CPU_INLINE T atomicAdd(T* target, T value) {                                  \
+    using hip_cpu::bit_cast;                                                        \
+    const auto add = [=](Bits old) { return bit_cast<Bits>(bit_cast<T>(old) + value); }; \
+    return bit_cast<T>(hip_cpu::atomic_update<__ATOMIC_RELAXED>((Bits*)target, add)); \
+  }                                                                                 \
+  template <class = void>                                                           \
+  HIP_CPU_INLINE T unsafeAtomicAdd(T* target, T value) {                            \
+    return atomicAdd(target, value);                                                \
+  }
 
 // The functions of one format. `kind` is its word in their names.
 #define HIP_CPU_FUNCTIONS16(One, Two, kind)                                                    \
@@ -137,6 +153,8 @@ struct alignas(4) Pair16 {
   inline Two __hfma2(Two a, Two b, Two c) {                                                    \
     return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};                                     \
   }                                                                                            \
+  HIP_CPU_ATOMIC16(One, uint16_t)                                                              \
+  HIP_CPU_ATOMIC16(Two, uint32_t)                                                              \
   HIP_CPU_BINARY16(One, Two, __hadd, a + b)                                                    \
   HIP_CPU_BINARY16(One, Two, __hsub, a - b)                                                    \
   HIP_CPU_BINARY16(One, Two, __hmul, a* b)                                                     \

@@ -26,6 +26,14 @@ Integer saturate(double whole) {
   return whole == whole ? Integer(whole) : 0;
 }
 
+// The nearest `Real` that is not above `exact`, for a negative direction, or not below it.
+template <class Real>
+Real rounded_towards(long double exact, int direction) {
+  const Real nearest = Real(exact);
+  const bool is_past = direction < 0 ? nearest > exact : nearest < exact;
+  return is_past ? nextafter(nearest, direction * std::numeric_limits<Real>::infinity()) : nearest;
+}
+
 }  // namespace hip_cpu
 
 inline unsigned __popc(unsigned x) { return __builtin_popcount(x); }
@@ -94,12 +102,17 @@ inline double __hiloint2double(int high, int low) {
   return __longlong_as_double(uint64_t(high) << 32 | unsigned(low));
 }
 
+#define HIP_CPU_ROUNDINGS(name, T, real)                                                    \
+  inline real __##name##2##real##_rn(T x) { return real(x); }                               \
+  inline real __##name##2##real##_rd(T x) { return hip_cpu::rounded_towards<real>(x, -1); } \
+  inline real __##name##2##real##_ru(T x) { return hip_cpu::rounded_towards<real>(x, 1); }  \
+  inline real __##name##2##real##_rz(T x) { return hip_cpu::rounded_towards<real>(x, x > 0 ? -1 : 1); }
 #define HIP_CPU_CONVERSIONS(real, name, Integer)                                                 \
   inline Integer __##real##2##name##_rn(real x) { return hip_cpu::saturate<Integer>(rint(x)); }  \
   inline Integer __##real##2##name##_rz(real x) { return hip_cpu::saturate<Integer>(trunc(x)); } \
   inline Integer __##real##2##name##_rd(real x) { return hip_cpu::saturate<Integer>(floor(x)); } \
   inline Integer __##real##2##name##_ru(real x) { return hip_cpu::saturate<Integer>(ceil(x)); }  \
-  inline real __##name##2##real##_rn(Integer x) { return real(x); }
+  HIP_CPU_ROUNDINGS(name, Integer, real)
 HIP_CPU_CONVERSIONS(float, int, int)
 HIP_CPU_CONVERSIONS(float, uint, unsigned)
 HIP_CPU_CONVERSIONS(float, ll, long long)
@@ -109,7 +122,8 @@ HIP_CPU_CONVERSIONS(double, uint, unsigned)
 HIP_CPU_CONVERSIONS(double, ll, long long)
 HIP_CPU_CONVERSIONS(double, ull, unsigned long long)
 #undef HIP_CPU_CONVERSIONS
-inline float __double2float_rn(double x) { return float(x); }
+HIP_CPU_ROUNDINGS(double, double, float)
+#undef HIP_CPU_ROUNDINGS
 
 template <class T>
 T __ldg(const T* from) {

@@ -122,7 +122,8 @@ struct Kernel<Function, Bound, void (*)(Types...)> {
                                   sizeof...(Types),
                                   0,
                                   Bound,
-                                  checked};
+                                  checked,
+                                  needs_wide_waves};
     return record;
   }
   static inline const bool registered = (hipCpuRegisterKernel(&record()), true);
@@ -231,5 +232,12 @@ struct Variable : VariableRecord {
     hipCpuRegisterVariable(this);
   }
 };
+
+// This file's instances of variable templates. hip-build adds the list to its assembly.
+extern "C" __attribute__((visibility("hidden"))) VariableRecord hipCpuInstances[];
+static const bool instances_registered = [] {
+  for (VariableRecord* it = hipCpuInstances; it->address; ++it) hipCpuRegisterVariable(it);
+  return true;
+}();
 
 }  // namespace hip_cpu

@@ -10,6 +10,25 @@ template <class A, class B>
 using Common =
     std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>, std::common_type_t<A, B>>;
 
+// hipcc compares numbers of two types as doubles, so a negative one is below any unsigned one.
+template <class Other, class T>
+constexpr bool is_below_unsigned(T x) {
+  if constexpr (std::is_signed_v<T> && std::is_unsigned_v<Other>) return x < 0;
+  return false;
+}
+
+template <class T>
+struct Identity {
+  using type = T;
+};
+
+// A type that holds the lesser or the greater of two numbers. `Mixed` is for a signed and an
+// unsigned integer.
+template <class A, class B, template <class> class Mixed, class Both = Common<A, B>>
+using Extreme = typename std::conditional_t<
+    std::is_unsigned_v<Both> && (std::is_signed_v<A> || std::is_signed_v<B>),
+    std::conditional_t<(sizeof(Both) < 8), Identity<long long>, Mixed<Both>>, Identity<Both>>::type;
+
 // Hides a result from the optimiser, which then cannot fuse it with the next operation.
 template <class T>
 T rounded(T x) {
@@ -46,12 +65,16 @@ inline double inverse_erf(double y) {
 
 // By value and with two types, so that std::min and std::max win where they are visible and fit.
 template <class A, class B>
-constexpr hip_cpu::Common<A, B> min(A a, B b) {
+constexpr hip_cpu::Extreme<A, B, std::make_signed> min(A a, B b) {
+  if (hip_cpu::is_below_unsigned<B>(a)) return a;
+  if (hip_cpu::is_below_unsigned<A>(b)) return b;
   hip_cpu::Common<A, B> x = a, y = b;
   return y < x || x != x ? y : x;
 }
 template <class A, class B>
-constexpr hip_cpu::Common<A, B> max(A a, B b) {
+constexpr hip_cpu::Extreme<A, B, std::make_unsigned> max(A a, B b) {
+  if (hip_cpu::is_below_unsigned<B>(a)) return b;
+  if (hip_cpu::is_below_unsigned<A>(b)) return a;
   hip_cpu::Common<A, B> x = a, y = b;
   return y > x || x != x ? y : x;
 }

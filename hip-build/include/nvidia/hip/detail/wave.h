@@ -2,23 +2,28 @@
 //
 // A wave joins up again after a branch or a loop, as on AMD, with one exception: a loop that may be
 // waiting for another thread, because it reads volatile memory or ends on an atomic's result. There
-// NVIDIA's cards let the first lanes run ahead. Put __syncthreads() between such a loop and a
-// shuffle or a vote, or define HIP_NVIDIA_WHOLE_WAVES.
+// NVIDIA's cards let the first lanes run ahead, so hip-build puts a Rejoin round such a loop.
 #pragma once
 
-#ifdef HIP_NVIDIA_WHOLE_WAVES
-// Waits for every lane that has not returned, so they must all come by.
-#define HIP_DETAIL_LANES 0xffffffffu
-#else
-#define HIP_DETAIL_LANES __activemask()
+namespace hip_detail {
+
+// The lanes that enter a scope together leave it together.
+struct Rejoin {
+#ifdef __CUDA_ARCH__
+  const unsigned lanes;
+  __host__ __device__ __forceinline__ Rejoin() : lanes(__activemask()) {}
+  __host__ __device__ __forceinline__ ~Rejoin() { __syncwarp(lanes); }
 #endif
+};
+
+}  // namespace hip_detail
 
 // The return type follows CUDA's overloads, so small integers are promoted as they are in HIP.
 #define HIP_DETAIL_SHUFFLE(name, Lane)                                             \
   template <class T>                                                               \
   __device__ __forceinline__ auto __hip_##name(T value, Lane lane, int width = 32) \
       -> decltype(__##name##_sync(0u, value, lane, width)) {                       \
-    return __##name##_sync(HIP_DETAIL_LANES, value, lane, width);                  \
+    return __##name##_sync(__activemask(), value, lane, width);                    \
   }
 HIP_DETAIL_SHUFFLE(shfl, int)
 HIP_DETAIL_SHUFFLE(shfl_up, unsigned)
@@ -27,15 +32,14 @@ HIP_DETAIL_SHUFFLE(shfl_xor, int)
 #undef HIP_DETAIL_SHUFFLE
 
 __device__ __forceinline__ unsigned long long __ballot64(int predicate) {
-  return __ballot_sync(HIP_DETAIL_LANES, predicate);
+  return __ballot_sync(__activemask(), predicate);
 }
 __device__ __forceinline__ int __hip_any(int predicate) {
-  return __any_sync(HIP_DETAIL_LANES, predicate) != 0;
+  return __any_sync(__activemask(), predicate) != 0;
 }
 __device__ __forceinline__ int __hip_all(int predicate) {
-  return __all_sync(HIP_DETAIL_LANES, predicate) != 0;
+  return __all_sync(__activemask(), predicate) != 0;
 }
-#undef HIP_DETAIL_LANES
 
 // CUDA still declares these names, for cards older than Volta, so they cannot be functions.
 #define __shfl(...) __hip_shfl(__VA_ARGS__)

@@ -16,7 +16,7 @@ enum Place {
 }
 
 #[derive(Clone)]
-pub(super) struct Edits<'a> {
+pub(crate) struct Edits<'a> {
     tokens: &'a Tokens<'a>,
     changes: Vec<(usize, Place, String)>,
 }

@@ -4,7 +4,7 @@ use super::tokens::Tokens;
 use std::ops::Range;
 
 /// The words that `hip_runtime.h` leaves in the source for the rewriting to find.
-pub(super) const MARKERS: [&str; 6] =
+pub(crate) const MARKERS: [&str; 6] =
     ["__global__", "__host__", "__device__", "__constant__", "__managed__", "__shared__"];
 
 const ATTRIBUTES: [&str; 3] = ["__attribute__", "alignas", "__launch_bounds__"];
@@ -26,7 +26,7 @@ const BUILT_IN_TYPES: [&str; 11] = [
 const LEAD_INS: [&str; 4] = ["return", "else", "do", "void"];
 
 /// Where a declaration's name is, or would be.
-pub(super) struct Declarator {
+pub(crate) struct Declarator {
     /// The name, or the token before which a name belongs.
     pub at: usize,
     pub named: bool,
@@ -34,14 +34,14 @@ pub(super) struct Declarator {
 }
 
 /// A function's definition.
-pub(super) struct Function {
+pub(crate) struct Function {
     /// What comes before its body.
     pub head: Range<usize>,
     pub brace: usize,
 }
 
 /// Where a statement ends, and the statements that it controls.
-pub(super) struct Statement {
+pub(crate) struct Statement {
     pub end: usize,
     pub parts: Vec<Range<usize>>,
 }

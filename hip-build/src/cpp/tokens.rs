@@ -7,7 +7,7 @@ use std::ops::Range;
 const OPERATORS: [&str; 9] = ["<<<", "...", "::", "->", "<<", "<=", ">=", "==", "!="];
 
 /// The tokens of a translation unit, addressed by index. An index past the end is an empty token.
-pub(super) struct Tokens<'a> {
+pub(crate) struct Tokens<'a> {
     source: &'a [u8],
     spans: Vec<Range<usize>>,
     origins: Vec<Origin>,
@@ -15,7 +15,7 @@ pub(super) struct Tokens<'a> {
 
 /// Where the preprocessor found a token.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     pub line: usize,
     pub column: usize,
     pub starts_line: bool,
@@ -73,6 +73,10 @@ impl<'a> Tokens<'a> {
     pub fn span(&self, index: usize) -> Range<usize> {
         let end = self.source.len();
         self.spans.get(index).cloned().unwrap_or(end..end)
+    }
+
+    pub fn is_same(&self, other: &Tokens) -> bool {
+        self.len() == other.len() && (0..self.len()).all(|at| self.at(at) == other.at(at))
     }
 
     pub fn origin(&self, index: usize) -> Origin {

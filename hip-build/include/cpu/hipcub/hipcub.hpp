@@ -1,0 +1,1 @@
+#error "the cpu platform has no hipCUB"

@@ -1,0 +1,12 @@
+#include "files.h"
+
+template <class T>
+__device__ __noinline__ T weight(T value) { return -value; }
+__device__ int offset() { return 20; }
+struct Scale {
+  int by;
+  __device__ __noinline__ Scale() : by(2) {}
+};
+
+__host__ __device__ int for_the_host() { return 7; }
+__global__ void second(int* out) { *out = weight(Scale().by) + offset() + everywhere(); }
