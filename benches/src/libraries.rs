@@ -131,7 +131,8 @@ fn compare<T: Pod>(
     let expected = output.to_vec()?;
     output.fill(T::zeroed())?;
     ours(&mut output)?;
-    let same = bytemuck::cast_slice::<T, u8>(&output.to_vec()?) == bytemuck::cast_slice(&expected);
+    let same = bytemuck::cast_slice::<T, u8>(&output.to_vec()?)
+        == bytemuck::cast_slice::<T, u8>(&expected);
     ensure!(same, "the result differs from that of the call from C++");
 
     let times = (1000.0 / on_device(&stream, || Ok(ours(&mut output)?))?).ceil() as c_int;
