@@ -104,9 +104,8 @@ fn products<T: Element>(
 fn transforms(bench: &mut Bench, file: &CString, n: usize) -> Result<()> {
     let stream = &bench.stream;
     // SAFETY: the stream outlives every use of the plan.
-    succeeded(
-        stream.with_raw(&[], |raw| unsafe { native_fft_start(file.as_ptr(), raw, n as c_int) })?,
-    )?;
+    let start = |raw| unsafe { native_fft_start(file.as_ptr(), raw, n as c_int) };
+    succeeded(stream.with_raw(&[], start)?)?;
     let plan = Fft::<f32>::new(stream, &[n, n], 1)?;
     let mut input =
         random(stream, n * n, |value| Complex::new(value, -value))?.into_matrix(n, n)?;
