@@ -45,7 +45,9 @@ pub fn sums_by_label<T: Summable, L: Index>(
     check(matrix, labels.len(), sums, counts.len())?;
     let stream = sums.stream().clone();
     let batches = Card::of(&stream)?.tuning.label_batches;
-    let order = Order::new(&stream, labels, kinds)?;
+    // The sort reads the labels twice, and would write out of bounds if they changed between.
+    // While this submission is open, no other thread can replay a graph that writes them.
+    let order = stream.submit(labels, |_, _| Order::new(&stream, labels, kinds))?;
 
     let pack = PACK_BYTES / size_of::<T::Sum>();
     let (lanes, piece_rows) = cut(rows, cols.div_ceil(pack), kinds, batches);
