@@ -82,7 +82,7 @@ struct PackPlace {
   __device__ unsigned nearest(unsigned j) const { return smaller(j < first ? first : j, end - 1); }
 };
 
-// Reads an operand in two steps, so that the plain loads of all operands are in flight together.
+// Reads an operand in two steps, so that the simple loads of all operands are in flight together.
 // A wave takes one path through them, which is less work than two.
 template <class T, unsigned N>
 struct Reader {
@@ -94,6 +94,8 @@ struct Reader {
   int jump;
   bool in_line, plain;
   Held<T, N> held{};
+  // The element of a scalar, or of a column within one row.
+  std::conditional_t<sizeof(T) == 2, uint32_t, T> single{};
 
   __device__ Reader(const Operand& operand, const PackPlace<N>& place, const MapPlan& plan)
       : from(address<T>(operand, place.row, place.column)),
@@ -102,6 +104,8 @@ struct Reader {
         jump(int(operand.row_step - step * plan.cols)),
         in_line(jump == 0 || place.all_in_one_row),
         plain(step && in_line && place.all_whole) {
+    using Single = std::conditional_t<sizeof(T) == 2, uint16_t, T>;
+    if (operand.data && in_line && !step) single = *reinterpret_cast<const Single*>(from);
     if (!plain) return;
     using Whole = Sized<sizeof held>;
     if constexpr (N > 1 && !std::is_void<Whole>::value && !kTuning.unaligned_loads) {
@@ -118,7 +122,13 @@ struct Reader {
     if (plain) return held;
     const auto repeat = [](T value) { return Held<T, N>::of([=](unsigned) { return value; }); };
     if (!operand.data) return repeat(host_value<T>(operand));
-    if (in_line && !step) return repeat(*from);
+    if (in_line && !step) {
+      if constexpr (sizeof(T) == 2) {
+        return repeat(reinterpret<T>(uint16_t(opaque(single))));
+      } else {
+        return repeat(single);
+      }
+    }
     return Held<T, N>::of([&](unsigned j) {
       const unsigned k = place.nearest(j), down = (place.phase + k) * plan.period_reciprocal >> 16;
       return from[int(down * jump + k * step)];
