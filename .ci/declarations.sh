@@ -8,6 +8,11 @@ export GPU_TARGETS=gfx906
 step "signature mismatches and rebuilds, with hipcc"
 HIP_PLATFORM=amd cargo test -q -p hip-build --test build_script
 
+step "the build of hip-build that a user's cargo doc sees has Kernels"
+rm -rf "$target/doc/hip_build"
+RUSTDOCFLAGS='-D warnings' cargo doc -q -p hip-build --no-default-features --no-deps
+test -e "$target/doc/hip_build/struct.Kernels.html"
+
 cp -r .ci/two-crates "$scratch"
 sed -i "s|\.\./\.\.|$PWD|" "$scratch/two-crates/Cargo.toml"
 two_crates() { (cd "$scratch/two-crates" && CARGO_TARGET_DIR=$target cargo "$@"); }

@@ -8,6 +8,11 @@ struct lower_case {
   int type, camelCase;
 };
 
+struct arrays {
+  const int* in;
+  int unused;
+};
+
 static __constant__ int unused[10];
 
 namespace {
@@ -20,6 +25,12 @@ __global__ void plainKernel(int a, lower_case b, int c, int* out) {
 template <typename T>
 __global__ void generic(T* out) {
   out[2] = ANSWER;
+}
+
+template <typename T>
+__global__ void checked(arrays from, T* out) {
+  const size_t i = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < size_t(from.unused)) out[i] += from.in[i];
 }
 
 }  // namespace

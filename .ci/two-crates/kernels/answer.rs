@@ -14,5 +14,18 @@ fn plainKernel(stream: i32, launch: lower_case, unused: i32, r#in: &mut [i32]);
 #[instances(<i32>)]
 fn generic<T>(out: &mut [T]);
 
+#[repr(C)]
+struct arrays {
+    r#in: &[i32],
+    #[len(r#in)]
+    unused: c_int,
+}
+
+#[threads(stream.unused)]
+#[instances(<i32>)]
+safe fn checked<T>(stream: arrays, #[len = stream.unused] launch: &mut [T]);
+
+trait Both: generic + checked {}
+
 #[cpp = "generic<float>"]
 fn never_called(out: &mut [f32]);

@@ -18,11 +18,12 @@ fn main() -> Result<()> {
                 from::plainKernel(&stream, Launch::new(1, 1), 1, pair, 4000, &mut out)?;
                 from::generic(&stream, Launch::new(1, 1), &mut out)?;
             }
+            from::checked(&from::arrays { r#in: &stream.upload(&[0, 0, 10])? }, &mut out)?;
             out.to_vec()?
         }};
     }
-    assert_eq!(answers!(library::kernels), [1, 4321, 1]);
-    assert_eq!(answers!(kernels), [2, 4321, 2]);
+    assert_eq!(answers!(library::kernels), [1, 4321, 11]);
+    assert_eq!(answers!(kernels), [2, 4321, 12]);
 
     library::kernels::unused.on(&stream)?.fill(7)?;
     assert_eq!(kernels::unused.on(&stream)?.to_vec()?, [0; 10]);

@@ -25,8 +25,8 @@ pub fn generate(
         format!("fn __kernels{index}() -> &'static ::hip_kernels::{}", kind(&operations[index]))
     };
 
-    let structs = listed(all.structs.iter().map(|declared| declared.item.name.clone()));
-    let mut code = format!("#[allow(unused_imports)]\nuse super::{{{structs}}};\n");
+    let import = |name: &str| format!("#[allow(unused_imports)]\nuse super::{name};\n");
+    let mut code: String = all.structs.iter().map(|declared| import(&declared.item.name)).collect();
     let generics: String = declared_generics(signature, &format!(": {POD}"))
         .iter()
         .map(|it| format!("{it},"))
