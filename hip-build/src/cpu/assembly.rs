@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
+use std::path::PathBuf;
 
 /// Bytes left free before each thread-local variable, and the most after it. hip-cpu knows them too.
 const GAP_BEFORE: usize = 256;
@@ -30,7 +31,7 @@ pub(super) enum Line<'a> {
     /// The name keeps its escapes.
     File {
         number: u32,
-        name: &'a str,
+        name: String,
     },
     Location {
         file: u32,
@@ -85,7 +86,7 @@ impl<'a> Line<'a> {
             ".loc" => {
                 Self::Location { file: second.parse().ok()?, line: words.next()?.parse().ok()? }
             }
-            ".file" => Self::File { number: second.parse().ok()?, name: last_string(line)? },
+            ".file" => Self::File { number: second.parse().ok()?, name: path(line)? },
             ".section" | ".text" | ".data" | ".bss" => {
                 let group = second.strip_suffix(",comdat").and_then(|it| it.rsplit(',').next());
                 Self::Section { name: second, group }
@@ -113,14 +114,12 @@ impl<'a> Line<'a> {
     }
 }
 
-/// What lies inside the last pair of quotes.
-fn last_string(line: &str) -> Option<&str> {
-    let mut quotes = line
-        .match_indices('"')
-        .map(|(at, _)| at)
-        .filter(|&at| (at - line[..at].trim_end_matches('\\').len()) % 2 == 0);
-    let (close, open) = (quotes.next_back()?, quotes.next_back()?);
-    Some(&line[open + 1..close])
+/// The path in a `.file` line. Clang gives a folder and a name.
+fn path(line: &str) -> Option<String> {
+    let is_bare = |&at: &usize| (at - line[..at].trim_end_matches('\\').len()) % 2 == 0;
+    let quotes: Vec<_> = line.match_indices('"').map(|(at, _)| at).filter(is_bare).collect();
+    let parts = quotes.chunks_exact(2).map(|pair| &line[pair[0] + 1..pair[1]]);
+    parts.collect::<PathBuf>().into_os_string().into_string().ok()
 }
 
 /// Calls hip-cpu's hooks in place of the sanitizer's, leaves gaps round shared variables, and hides
@@ -181,8 +180,8 @@ fn is_shared(name: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Calls<'a> {
-    files: BTreeMap<u32, &'a str>,
+struct Calls {
+    files: BTreeMap<u32, String>,
     /// The file and line of the code at hand.
     place: (u32, u32),
     /// The latest place in this function that lies outside HIP's and the system's headers.
@@ -194,12 +193,12 @@ struct Calls<'a> {
     count: usize,
 }
 
-impl Calls<'_> {
+impl Calls {
     fn locate(&mut self, file: u32, line: u32) {
         if line == 0 {
             return;
         }
-        let name = self.files.get(&file).copied().unwrap_or_default();
+        let name = self.files.get(&file).map_or("", String::as_str);
         let header = name.rsplit_once("hip/cpu_detail/").map(|(_, header)| header);
         self.place = (file, line);
         self.is_machinery = header.is_some_and(|header| MACHINERY.contains(&header));

@@ -139,7 +139,7 @@ impl Rewriter<'_> {
         }
         name += &self.template_arguments();
         let prologue = format!(
-            " using __hip_kernel = ::hip_cpu::Kernel<static_cast<void (*)({types})>(&{name}), \
+            " using __hip_kernel = ::hip_cpu::Kernel<void (*)({types}), &{name}, \
              ::hip_cpu::launch_bound({bounds})>; \
              if (::hip_cpu::on_host()) return __hip_kernel::launch({values});",
             types = list(|name| format!("::hip_cpu::Passed<decltype({name})>")),
@@ -336,16 +336,26 @@ mod tests {
             volatile x[ int x x x <<< >>> < > ( ( ) ) { { } } [ ] ; ; ; : :: , = * & ... \" ' R\"x(;)x\" /* #";
         let words: Vec<_> = words.split(' ').chain(["\n"; 4]).collect();
         let mut random = fastrand::Rng::with_seed(1);
+        let mut compared = 0;
         for round in 0..5000 {
             let mut source = ["", "__global__ void k() {"][round % 2].to_owned();
             source.extend(
                 (0..random.usize(..40)).flat_map(|_| [random.choice(&words).unwrap(), " "]),
             );
-            source += "\n*/ ; ; ; end";
-            let last_line = |text: &[u8]| Tokens::new(text).origin(usize::MAX).line;
-            let source = source.as_bytes();
-            assert_eq!(last_line(&rewrite(source)), last_line(source), "{}", source.escape_ascii());
+            source += "\n*/ ; ; ; end ;";
+            let line_of_end = |text: &[u8]| {
+                let tokens = Tokens::new(text);
+                (0..tokens.len())
+                    .rfind(|&at| tokens.at(at) == "end")
+                    .map(|at| tokens.origin(at).line)
+            };
+            // A bracket that never closes can take the rest of the source with it.
+            if let Some(line) = line_of_end(&rewrite(source.as_bytes())) {
+                assert!(line_of_end(source.as_bytes()).is_none_or(|it| it == line), "{source}");
+                compared += 1;
+            }
         }
+        assert!(compared > 2500);
     }
 
     #[test]

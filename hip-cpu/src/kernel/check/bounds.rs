@@ -105,6 +105,8 @@ impl Checker {
         let piece =
             Region::plain(start, (address + size).next_multiple_of(GAP_BEFORE) - start, true);
         let is_alone = memory::overlapping(&(piece.start..piece.start + piece.size)).is_none();
+        let is_far = |it: Region| it.distance(address) > 2 * MAX_SHARED_SIZE;
+        let is_alone = is_alone && shared().all(is_far);
         Ok(if is_alone { piece } else { Region::plain(address, size, true) })
     }
 

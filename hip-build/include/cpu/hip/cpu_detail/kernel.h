@@ -104,11 +104,11 @@ const char* signature() {
   return __PRETTY_FUNCTION__;
 }
 
-template <auto Function, unsigned Bound, class = decltype(Function)>
+template <class Type, Type Function, unsigned Bound>
 struct Kernel;
 
-template <auto Function, unsigned Bound, class... Types>
-struct Kernel<Function, Bound, void (*)(Types...)> {
+template <class... Types, void (*Function)(Types...), unsigned Bound>
+struct Kernel<void (*)(Types...), Function, Bound> {
   static_assert(!(std::is_reference_v<Types> || ...), "a kernel cannot take a reference");
   static constexpr Layout<Types...> layout{};
 
