@@ -23,7 +23,7 @@ pub fn load<T: Element>(stream: &Stream, path: impl AsRef<Path>) -> Result<Buffe
 pub fn load_matrix<T: Element>(stream: &Stream, path: impl AsRef<Path>) -> Result<Buffer<T, 2>> {
     let file = Reader::open(path)?;
     let [rows, cols] = file.dimensions()?;
-    file.load(stream)?.into_matrix(rows, cols)
+    Ok(file.load(stream)?.into_matrix(rows, cols)?)
 }
 
 /// Waits for the work queued on `elements`, and saves them as a 1-D file. The file is written under

@@ -46,6 +46,10 @@ fn no_drop_waits_for_another_stream_and_the_memory_is_still_freed() {
         behind_a_gate(&busy, || {
             drop(buffers);
             small.fill(2)?;
+            // A card's driver may itself wait in an allocation.
+            if cfg!(hip_cpu) {
+                own.zeros::<f64>(MIB)?.fill(1.0)?;
+            }
             own.synchronize()
         })?;
         assert!(device.memory()?.cached <= MIB);

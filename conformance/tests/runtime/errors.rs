@@ -95,14 +95,13 @@ fn an_error_names_the_argument_at_fault() -> Result<()> {
     let args = [Arg::value(&1), Arg::output(&mut own), Arg::input(&foreign)];
     assert_eq!(culprit(a.with_raw(&args, drop)).unwrap(), "#3");
     let arrays = (Named("c", &mut own), Named("b", &foreign));
-    refused(a.submit(arrays, |_, _| Ok(())), &["argument `b`: ", "another stream"]);
+    refused(a.submit(arrays, |_, _| Result::<()>::Ok(())), &["argument `b`: ", "another stream"]);
     refused(a.record()?.since(&a.mark()?), &["argument `start`", "use `record`"]);
     Ok(())
 }
 
 #[test]
 fn a_stream_that_is_declared_failed_gives_no_results() {
-    // A failed stream also fails the device's `synchronize`, for other tests.
     with_settings(&[], || {
         let stream = stream()?;
         let (mut pinned, buffer) = (stream.pinned::<u32>(2)?, stream.zeros::<u32>(2)?);
@@ -116,7 +115,8 @@ fn a_stream_that_is_declared_failed_gives_no_results() {
         refused(pinned.read(), reason);
         refused(event.synchronize(), reason);
         refused(pollster::block_on(future), reason);
-        Ok(())
+        // The card's other users are not affected.
+        stream.device().synchronize().and_then(|()| kernels::ledger.on(&self::stream()?).map(drop))
     });
 }
 

@@ -1,5 +1,7 @@
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
+use std::time::Duration;
 
 use hip_conformance::runtime::{dawdle, mix_slices, stream};
 use hip_rt::Result;
@@ -127,5 +129,50 @@ fn a_block_of_any_memory_is_filled_whole_in_a_graph() -> Result<()> {
         memory.matrix_mut(2, 4)?.block_mut(.., 2..3)?.copy_from_host(&[1, 2])?;
         assert_eq!(memory.to_vec()?, [0, 7, 1, 0, 7, 0, 2, 7]);
     }
+    Ok(())
+}
+
+#[test]
+fn a_replay_stays_out_of_the_middle_of_a_fill() -> Result<()> {
+    let stream = stream()?;
+    let (mut numbers, nine) = (stream.zeros::<f64>(1 << 16)?, stream.upload(&[9.0])?);
+    let graph = stream.capture(|_| numbers.slice_mut(..1)?.copy_from(&nine))?;
+    let stop = AtomicBool::new(false);
+    let spread = thread::scope(|scope| -> Result<usize> {
+        scope.spawn(|| {
+            while !stop.load(Ordering::Relaxed) {
+                (0..20).try_for_each(|_| graph.replay()).and(stream.synchronize()).unwrap();
+            }
+        });
+        let mut round = |_| -> Result<usize> {
+            numbers.fill(1.0)?;
+            Ok(numbers.slice(1..)?.to_vec()?.iter().filter(|&&number| number != 1.0).count())
+        };
+        let spread = (0..100).map(&mut round).sum();
+        stop.store(true, Ordering::Relaxed);
+        spread
+    })?;
+    assert_eq!(spread, 0);
+    Ok(())
+}
+
+#[test]
+fn a_replay_waits_for_a_submission_that_holds_its_buffer() -> Result<()> {
+    let stream = stream()?;
+    let (mut keys, mut other) = (stream.zeros::<u32>(1)?, stream.zeros::<u32>(1)?);
+    let (graph, unrelated) =
+        (stream.capture(|_| keys.fill(9))?, stream.capture(|_| other.fill(9))?);
+    thread::scope(|scope| {
+        let replay = stream.submit(&keys, |_, _| -> Result<_> {
+            refused(graph.replay(), &["a `submit`"]);
+            unrelated.replay()?;
+            let replay = scope.spawn(|| graph.replay());
+            thread::sleep(Duration::from_millis(50));
+            assert_eq!(keys.get(0)?, 0);
+            Ok(replay)
+        })?;
+        replay.join().unwrap()
+    })?;
+    assert_eq!((keys.get(0)?, other.get(0)?), (9, 9));
     Ok(())
 }

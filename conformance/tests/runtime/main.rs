@@ -21,6 +21,7 @@ mod submit;
 mod threads;
 mod transfers;
 
+use std::fmt::Display;
 use std::process::Output;
 use std::sync::mpsc;
 use std::thread;
@@ -28,7 +29,7 @@ use std::time::Duration;
 
 /// Asserts that a call fails with a message that holds each of `parts`.
 #[track_caller]
-fn refused<T>(result: hip_rt::Result<T>, parts: &[&str]) {
+fn refused<T>(result: Result<T, impl Display>, parts: &[&str]) {
     let message = result.err().expect("the call should fail").to_string();
     for part in parts {
         assert!(message.contains(part), "{part:?} is missing from {message:?}");

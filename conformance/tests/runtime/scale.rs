@@ -108,3 +108,15 @@ fn large_elements_take_few_calls_and_little_stack() {
         Ok(())
     });
 }
+
+#[test]
+fn fills_behind_a_long_kernel_reuse_their_source() {
+    // The gate and the two values take one pinned block each.
+    with_settings(&[("HIP_CPU_SEED", ""), ("HIP_CPU_FAIL_CALL", "hipHostMalloc:4")], || {
+        let stream = stream()?;
+        let mut numbers = stream.zeros::<f64>(4)?;
+        behind_a_gate(&stream, || (0..100).try_for_each(|i| numbers.fill(f64::from(1 + i % 2))))?;
+        assert_eq!(numbers.to_vec()?, [2.0; 4]);
+        Ok(())
+    });
+}

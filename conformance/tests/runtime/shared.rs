@@ -65,9 +65,11 @@ fn what_can_still_be_written_cannot_be_shared() {
         refused(kernels::ledger.on(&stream)?.into_shared(), &["a variable", "share a copy"]);
         let mut buffer = stream.zeros::<u32>(1)?;
         let _graph = stream.capture(|_| buffer.fill(1))?;
-        refused(buffer.into_shared(), &["a graph holds"]);
+        let unshared = buffer.into_shared().unwrap_err();
+        assert_eq!(unshared.buffer.to_vec()?, [0]);
+        refused(Err::<(), _>(unshared), &["a graph holds"]);
         let buffer = stream.zeros::<u32>(1)?;
-        refused(stream.capture(|_| buffer.into_shared().map(drop)), &["capturing"]);
+        refused(stream.capture(|_| Ok(buffer.into_shared().map(drop)?)), &["capturing"]);
         assert_eq!(stream.zeros::<u32>(0)?.into_shared()?.to_vec()?, []);
         Ok(())
     });

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hip_conformance::runtime::{dawdle, stream};
 use hip_rt::sys::{self, hipMemcpyKind, hipStream_t};
-use hip_rt::{Device, DeviceSlice, Result, Status, Stream, Workspace};
+use hip_rt::{Device, DeviceSlice, Result, Status, Stream, Submission, Workspace};
 
 use crate::{refused, with_settings};
 
@@ -90,6 +90,11 @@ fn a_state_that_cannot_be_made_leaves_the_capture_going() -> Result<()> {
         let made =
             stream.submit((), |submission, ()| submission.state(|| buffer.fill(9)).map(drop));
         refused(made, &["paused"]);
+        let nested = |submission: &Submission<'_>, ()| {
+            let inner = || submission.state(|| Result::<u8>::Ok(4)).map(|inner| u16::from(*inner));
+            submission.state(inner).map(|outer| *outer)
+        };
+        assert_eq!(stream.submit((), nested)?, 4);
         buffer.fill(1)
     })?;
     assert_eq!(buffer.get(0)?, 0);

@@ -125,16 +125,16 @@ unsafe fn answer<T>(place: *mut T, value: T) -> ncclResult_t {
     ncclSuccess
 }
 
-unsafe extern "C" fn version(version: *mut c_int) -> ncclResult_t {
+unsafe extern "C-unwind" fn version(version: *mut c_int) -> ncclResult_t {
     // SAFETY: the library's contract, as in all that follow.
     unsafe { answer(version, with(|state| state.version)) }
 }
 
-extern "C" fn unique_id(_: *mut ncclUniqueId) -> ncclResult_t {
+extern "C-unwind" fn unique_id(_: *mut ncclUniqueId) -> ncclResult_t {
     ncclSuccess
 }
 
-unsafe extern "C" fn init_rank(
+unsafe extern "C-unwind" fn init_rank(
     comm: *mut ncclComm_t,
     size: c_int,
     _: ncclUniqueId,
@@ -148,7 +148,11 @@ unsafe extern "C" fn init_rank(
     unsafe { answer(comm, new_communicator()) }
 }
 
-unsafe extern "C" fn init_all(comms: *mut ncclComm_t, len: c_int, _: *const c_int) -> ncclResult_t {
+unsafe extern "C-unwind" fn init_all(
+    comms: *mut ncclComm_t,
+    len: c_int,
+    _: *const c_int,
+) -> ncclResult_t {
     for index in 0..len as usize {
         // SAFETY: see above.
         unsafe { answer(comms.add(index), new_communicator()) };
@@ -156,31 +160,34 @@ unsafe extern "C" fn init_all(comms: *mut ncclComm_t, len: c_int, _: *const c_in
     ncclSuccess
 }
 
-extern "C" fn destroy(comm: ncclComm_t) -> ncclResult_t {
+extern "C-unwind" fn destroy(comm: ncclComm_t) -> ncclResult_t {
     log(format!("destroy {}", comm.addr()))
 }
 
-extern "C" fn abort(comm: ncclComm_t) -> ncclResult_t {
+extern "C-unwind" fn abort(comm: ncclComm_t) -> ncclResult_t {
     log(format!("abort {}", comm.addr()));
     with(|state| state.aborted = true);
     ABORTED.notify_all();
     ncclSuccess
 }
 
-unsafe extern "C" fn background_status(_: ncclComm_t, status: *mut ncclResult_t) -> ncclResult_t {
+unsafe extern "C-unwind" fn background_status(
+    _: ncclComm_t,
+    status: *mut ncclResult_t,
+) -> ncclResult_t {
     // SAFETY: see above.
     unsafe { answer(status, with(|state| state.background_status)) }
 }
 
-extern "C" fn group_start() -> ncclResult_t {
+extern "C-unwind" fn group_start() -> ncclResult_t {
     log("(")
 }
 
-extern "C" fn group_end() -> ncclResult_t {
+extern "C-unwind" fn group_end() -> ncclResult_t {
     log(")")
 }
 
-unsafe extern "C" fn all_reduce(
+unsafe extern "C-unwind" fn all_reduce(
     _: *const c_void,
     _: *mut c_void,
     count: usize,
@@ -189,11 +196,11 @@ unsafe extern "C" fn all_reduce(
     comm: ncclComm_t,
     stream: hipStream_t,
 ) -> ncclResult_t {
-    type Task = extern "C" fn(*mut c_void);
+    type Task = extern "C-unwind" fn(*mut c_void);
     unsafe extern "C" {
         fn hipLaunchHostFunc(stream: hipStream_t, task: Task, data: *mut c_void) -> c_int;
     }
-    extern "C" fn kernel(_: *mut c_void) {
+    extern "C-unwind" fn kernel(_: *mut c_void) {
         wait_for_abort(60);
     }
     let mut device = 0;
@@ -216,7 +223,7 @@ unsafe extern "C" fn all_reduce(
     }
 }
 
-unsafe extern "C" fn all_gather(
+unsafe extern "C-unwind" fn all_gather(
     from: *const c_void,
     to: *mut c_void,
     bytes: usize,

@@ -6,9 +6,9 @@ use hip_rt::bytemuck::cast;
 use hip_rt::{Cause, Result, Status, Stream, sys};
 use hip_vendor::call;
 
+use super::Watchdog;
 use super::side_thread::within;
 use super::watchdog::{GRACE, Raw};
-use super::{Watchdog, settles};
 use crate::options::overdue;
 use crate::plan::Place;
 use crate::sys::ncclUniqueId;
@@ -79,7 +79,7 @@ impl Handle {
 impl Drop for Handle {
     fn drop(&mut self) {
         let Self { raw, ref watchdog, card } = *self;
-        if !settles(watchdog.card(card).0.device()) || watchdog.check().is_err() {
+        if watchdog.card(card).0.device().synchronize().is_err() || watchdog.check().is_err() {
             return;
         }
         let mut live = watchdog.live();

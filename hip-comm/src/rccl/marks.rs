@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use hip_rt::{Buffer, Device, HostBuffer, Result, Status, Submission, sys};
 
-use super::{lock, settles};
+use super::lock;
 
 pub(super) const ENDED: u32 = 0;
 pub(super) const BEGUN: u32 = 1;
@@ -74,7 +74,7 @@ impl Marks {
 
 impl Drop for Marks {
     fn drop(&mut self) {
-        if settles(self.memory.0.stream().device()) {
+        if self.memory.0.stream().device().synchronize().is_ok() {
             // SAFETY: no write is queued, and this is the last use.
             unsafe { ManuallyDrop::drop(&mut self.memory) };
         }

@@ -22,14 +22,6 @@ pub(crate) use watchdog::Watchdog;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hip_rt::{Cause, Device};
-
-/// Waits for the device, and tells whether its work is known to be over. A stream that some
-/// watchdog has failed is still waited for.
-fn settles(device: Device) -> bool {
-    device.synchronize().err().is_none_or(|error| matches!(error.cause(), Cause::Unavailable(_)))
-}
-
 /// Locks a mutex, poisoned or not: no panic leaves this module's state half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -19,13 +19,17 @@ use crate::{Result, Stream, engine};
 pub struct Graph(pub(crate) engine::graph::Graph);
 
 impl Graph {
-    /// Queues the captured work on its stream. Work that another thread queues meanwhile in several
-    /// steps, such as a copy of a plain slice, may see part of the replay.
+    /// Queues the captured work on its stream.
+    ///
+    /// The graph has not borrowed its buffers, so a replay can change them between two calls of
+    /// another thread, or during its copy of a plain slice. It waits for a fill, a copy on the
+    /// device or a [`submit`](Stream::submit) that uses them.
     ///
     /// # Errors
     ///
     /// The host holds a guard of a [`HostBuffer`](crate::HostBuffer) that the work would race
-    /// with, or the stream is capturing.
+    /// with, or the stream is capturing. Or a `submit` holds one of the buffers, on this thread or
+    /// for ten seconds on another.
     #[track_caller]
     #[doc(alias = "hipGraphLaunch")]
     pub fn replay(&self) -> Result<()> {

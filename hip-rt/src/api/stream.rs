@@ -72,6 +72,7 @@ impl Stream {
 /// # New buffers
 ///
 /// Each fails if its size overflows, or if the memory is not there even with the cache emptied.
+/// They wait for the device only to empty it, or when 2 GiB of dropped host buffers are in use.
 impl Stream {
     /// A new buffer of zeros.
     #[track_caller]
@@ -403,7 +404,8 @@ impl Stream {
     ///
     /// `work` gets the [`Submission`], which has the `hipStream_t`, and the arrays' pointers. The
     /// device is selected and nothing is locked, so it may call hip-rt. Whatever it has queued is
-    /// taken into account, even if it fails or panics.
+    /// taken into account, even if it fails or panics. No other thread's graph changes the arrays
+    /// meanwhile, so several launches that must see the same input can go inside it.
     ///
     /// ```
     /// use hip_rt::{Device, Status, sys};

@@ -21,14 +21,15 @@ pub fn on_device(stream: &Stream, size: Size) -> Result<Owned> {
     }
     let mut state = stream.lock()?;
     let place = stream.place(&state);
-    let mut capture = state.capture.as_mut().filter(|c| c.thread == ThreadId::current());
-    let (reused, capturing) = (capture.as_mut().and_then(|c| c.reuse(size)), capture.is_some());
+    let capture = state.capture.as_mut().filter(|capture| capture.thread == ThreadId::current());
+    let capturing = capture.is_some();
+    let reused = capture.and_then(|capture| capture.reuse(size));
     drop(state);
 
     let mut owned = match reused {
         Some(allocation) => Owned::of(allocation),
         None => {
-            let cached = stream.device.cache.take(size, Some(place));
+            let cached = stream.device.cache.take(size, place);
             // A captured fill runs only on replay, and the buffer can be read before that.
             let needs_zeros = capturing || (size.counters && cached.is_none());
             let block =
@@ -65,10 +66,10 @@ pub fn on_host(stream: &Stream, kind: Kind, bytes: usize) -> Result<Owned> {
 /// Waits for the work on a host buffer, and keeps conflicting work from being queued.
 pub fn lend(region: &Region, writes: bool) -> Result<Borrow<'_>> {
     let memory = region.allocation().host().expect("a host buffer has host memory");
-    let no_replay = region.stream().hold_replays()?;
-    region.stream().lock()?.check_capture(false)?;
+    let state = region.stream().lock_between_replays()?;
+    state.check_capture(false)?;
     let borrow = memory.borrow(writes);
-    drop(no_replay);
+    drop(state);
     memory.wait().map(|()| borrow)
 }
 

@@ -11,6 +11,7 @@ use crate::raw::process;
 
 /// Bounds the search for a block.
 const MAX_BLOCKS: usize = 1024;
+const MAX_QUERIES: usize = 4;
 
 /// A raw stream of a stream. Later work there queues behind a dropped block's last use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,26 +78,32 @@ impl Cache {
         lock(&self.list).bytes
     }
 
-    pub fn limit(&self) -> usize {
-        lock(&self.list).limit
+    /// A device block that is idle, or whose last use was at `place`. The newest is the likeliest to
+    /// be in the device's L2.
+    pub fn take(&self, size: Size, place: Place) -> Option<Block> {
+        let (mut list, fitting) = (lock(&self.list), size.fitting());
+        let index = list.entries.iter().rposition(|entry| {
+            let elsewhere = matches!(entry.last_use, LastUse::At(used) if used != place);
+            fitting.contains(&entry.size) && !elsewhere
+        })?;
+        list.remove(index)
     }
 
-    /// A block that is idle, or whose last use was at `place`.
-    pub fn take(&self, size: Size, place: Option<Place>) -> Option<Block> {
+    /// A pinned block that is idle. The oldest is the likeliest to be.
+    pub fn take_idle(&self, size: Size) -> Option<Block> {
         let (mut list, fitting) = (lock(&self.list), size.fitting());
-        let serves = |entry: &Entry| {
-            fitting.contains(&entry.size)
-                && match &entry.last_use {
-                    LastUse::Over => true,
-                    LastUse::At(used) => Some(*used) == place,
-                    LastUse::Before(marker) => matches!(marker.is_done(), Ok(true)),
+        for _ in 0..MAX_QUERIES {
+            let index = list.entries.iter().position(|entry| fitting.contains(&entry.size))?;
+            match &list.entries[index].last_use {
+                LastUse::Before(marker) if !matches!(marker.is_done(), Ok(true)) => {
+                    // Those of a stream that is stuck must not hide the others.
+                    let busy = list.entries.remove(index)?;
+                    list.entries.push_back(busy);
                 }
-        };
-        // The newest is likeliest to be in the device's L2, and the oldest to be idle.
-        let mut entries = list.entries.iter();
-        let index =
-            if place.is_some() { entries.rposition(serves) } else { entries.position(serves) };
-        list.remove(index?)
+                _ => return list.remove(index),
+            }
+        }
+        None
     }
 
     /// Keeps a block, or has it freed. This never waits for the device.
@@ -135,7 +142,7 @@ impl Cache {
     }
 
     /// Blocks change hands under the lock, so a thread that is short of memory finds each one
-    /// either here or there.
+    /// either in the list or in [`Freeing`].
     fn trim(&self, list: &mut FreeList, limit: usize) {
         while list.bytes > limit || list.entries.len() > MAX_BLOCKS {
             self.freeing.push(list.remove(0).expect("the list is not empty"));

@@ -9,7 +9,7 @@ use super::allocation::{Allocation, Storage};
 use super::cache::Size;
 use super::capture_gate::Pass;
 use super::host_memory::HostMemory;
-use super::raw_stream::RawStream;
+use super::raw_stream::{Pattern, RawStream};
 use super::region::{Access, Region, Use};
 use crate::raw::graph::Graph;
 use crate::raw::thread::ThreadId;
@@ -33,8 +33,8 @@ pub struct Recording {
     pub graphs: Vec<Graph>,
     /// By the allocation's address in the host's memory.
     memory: HashMap<usize, Kept>,
-    /// The sources of fills, by their pattern and their length.
-    pub patterns: HashMap<(Vec<u8>, usize), HostMemory>,
+    /// The sources of fills.
+    pub patterns: HashMap<Pattern, HostMemory>,
     /// Modules, and whatever libraries ask for, by their address.
     pub others: HashMap<usize, Arc<dyn Any + Send + Sync>>,
     /// Whether it uses a library's workspace, which other graphs of the stream may use too.
@@ -62,8 +62,8 @@ impl Capture {
     }
 
     pub fn buffer_dropped(&mut self, allocation: &Arc<Allocation>) {
-        let made_here = self.recording.memory.get(&key(allocation)).is_some_and(|k| k.made_here);
-        if let (true, Storage::Device { block, counters }) = (made_here, &allocation.storage) {
+        let Storage::Device { block, counters } = &allocation.storage else { return };
+        if self.recording.memory.get(&key(allocation)).is_some_and(|kept| kept.made_here) {
             let size = Size { counters: *counters, bytes: block.bytes };
             self.dropped.entry(size).or_default().push(Arc::clone(allocation));
         }

@@ -23,8 +23,6 @@ pub fn copy_between_streams(to: &Region, from: &Region) -> Result<(), Refusal> {
     if to.allocation().host().or(from.allocation().host()).is_some() {
         reader.device.must_be(writer.device)?;
     }
-    // A replay between the two waits would write the source during the copy.
-    let _no_replay = reader.hold_replays()?;
     let parts = [(writer, [to.used(Access::Write)]), (reader, [from.used(Access::Read)])];
     Ok(submit_all(Mode::Live, parts, |targets| {
         let (writer, reader) = (targets[0], targets[1].raw());

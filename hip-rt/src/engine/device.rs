@@ -3,7 +3,6 @@
 use std::ffi::c_int;
 use std::io::{self, Write};
 use std::sync::{Mutex, Once};
-use std::thread;
 
 use super::cache::Cache;
 use super::capture_gate::CaptureGate;
@@ -20,6 +19,9 @@ use crate::raw::{self, Cause, Ordinal, Result, process};
 
 /// The most pinned memory that a device's cache keeps.
 const PINNED_LIMIT: usize = 512 << 20;
+/// A new host buffer that is [`LARGE`] waits while more dropped ones than this are still to be freed.
+const MOST_UNFREED: usize = 2 << 30;
+const LARGE: usize = 1 << 20;
 /// Other threads can drop buffers for ever, so a call that cannot succeed must stop trying.
 const RETRIES: usize = 8;
 
@@ -63,7 +65,7 @@ impl Device {
         let properties = Properties::read(ordinal)?;
         let limit = properties.total_memory / 8;
         let freeing: &Freeing = Box::leak(Box::default());
-        thread::Builder::new().name("hip-rt-free".into()).spawn(|| freeing.serve())?;
+        raw::thread::spawn("hip-rt-free", || freeing.serve())?;
         let device: &Self = Box::leak(Box::new(Self {
             ordinal,
             cards,
@@ -130,7 +132,7 @@ impl Device {
     }
 
     /// Gives back all that was kept for streams, when the last has gone.
-    pub fn rest(&self) {
+    pub fn release_all(&self) {
         self.staging.release();
         self.empty_caches();
         self.events.clear();
@@ -156,12 +158,9 @@ impl Device {
     /// A block from the driver.
     pub fn allocate(&self, kind: Kind, bytes: usize) -> Result<Block> {
         process::check()?;
-        // A loop of buffers that the caches cannot hold must not outrun their freeing.
-        let behind = match kind {
-            Kind::Device => bytes > self.cache.limit(),
-            Kind::Host | Kind::Managed => self.freeing.host_bytes() > PINNED_LIMIT,
-        };
-        if behind {
+        // The device runs out of memory harmlessly, and `with_room` then frees. The host does not,
+        // so a loop of large buffers must not outrun their freeing.
+        if kind != Kind::Device && bytes >= LARGE && self.freeing.host_bytes() > MOST_UNFREED {
             self.freeing.flush();
         }
         self.with_room(|| Block::new(self.ordinal, kind, bytes))

@@ -5,14 +5,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::host_memory::HostMemory;
+use super::lock;
 use super::region::{Access, Region};
 use super::submit::{Mode, Target, submit};
 use crate::raw::Result;
 use crate::raw::copy::End;
 use crate::raw::memory::Kind;
 
-/// The bytes of repeats that the host writes, at least and at most. Few sizes suit the cache.
+/// The bytes of repeats that the host writes, at least and at most. Between them it is a power of
+/// two, so that the cache has a block of the size.
 const SOURCE_BYTES: (usize, usize) = (4 << 10, 64 << 10);
+/// A source is only read, so a raw stream keeps this many to use again without a wait.
+const KEPT_SOURCES: usize = 4;
 
 /// Queues filling each row with repeats of `pattern`, of which it must hold a whole number.
 pub fn fill(region: &Region, pattern: &[u8], mode: Mode) -> Result {
@@ -65,8 +69,8 @@ unsafe fn copy_from_host(target: &Target<'_>, line: End, pattern: &[u8]) -> Resu
         Ok(source)
     };
 
+    let key = (pattern.to_vec(), room);
     if target.is_capturing() {
-        let key = (pattern.to_vec(), room);
         let known = target.record(|kept| kept.patterns.get(&key).map(HostMemory::address))?;
         if let Some(source) = known.flatten() {
             copy(source)?;
@@ -77,9 +81,17 @@ unsafe fn copy_from_host(target: &Target<'_>, line: End, pattern: &[u8]) -> Resu
             copy(address)?;
         }
     } else {
-        let source = new_source()?;
+        let mut kept = lock(&target.raw().fill_sources);
+        let known = kept.iter().position(|(other, _)| *other == key).and_then(|at| kept.remove(at));
+        drop(kept);
+        let source = known.map_or_else(new_source, |(_, source)| Ok(source))?;
         let copied = copy(source.address());
-        source.move_fence(&Arc::new(target.raw().guard()?));
+        source.move_fence(&Arc::new(target.raw().record_or_finish()?));
+        if room <= most {
+            let mut kept = lock(&target.raw().fill_sources);
+            kept.push_front((key, source));
+            kept.truncate(KEPT_SOURCES);
+        }
         copied?;
     }
     Ok(start.width)

@@ -7,7 +7,7 @@ use std::{mem, ptr};
 use super::lock;
 use super::stream_list::StreamList;
 use crate::raw::memory::{Block, Kind};
-use crate::raw::{in_drop, process};
+use crate::raw::process;
 
 /// The blocks of one device that are on their way back to the driver.
 #[derive(Default)]
@@ -63,7 +63,8 @@ impl Freeing {
         // `hipFree` does not wait for peers, and while it waits it can hold up other HIP calls.
         let users = lock(&self.users).clone();
         for streams in users {
-            in_drop(streams.finish());
+            // A fault lasts, so the program will meet it too.
+            let _ = streams.finish();
         }
         self.host_bytes.fetch_sub(blocks.iter().map(host_bytes).sum(), Ordering::Relaxed);
         drop(blocks);

@@ -21,7 +21,9 @@ impl<'a> Capturing<'a> {
         let state = &mut *stream.lock()?;
         state.check_capture(false)?;
         if state.capture_streams.is_empty() || state.spoilt {
-            state.capture_streams.push(Arc::new(RawStream::new(stream.device, stream.priority)?));
+            let new = Arc::new(RawStream::new(stream.device, stream.priority)?);
+            state.capture_streams.retain(|spoilt| spoilt.has_states());
+            state.capture_streams.push(new);
             state.spoilt = false;
         }
         let raw = state.capture_streams.last().expect("one has just been made");
@@ -89,10 +91,13 @@ impl Target<'_> {
     /// Runs `make` while the raw stream is not capturing. Libraries query and wait for a stream
     /// when they bind it, which would spoil a capture.
     pub fn outside_capture<R>(&self, make: impl FnOnce() -> R) -> Result<R> {
-        if !self.is_capturing() {
+        let mut state = self.stream.lock()?;
+        if !self.is_capturing() || state.capture.as_ref().is_some_and(|capture| capture.paused) {
+            drop(state);
             return Ok(make());
         }
-        pause(&mut *self.stream.lock()?)?;
+        pause(&mut state)?;
+        drop(state);
         let made = make();
         // What it queued must not meet a replay, which runs on another raw stream.
         self.raw().hip.finish()?;
@@ -112,10 +117,10 @@ pub struct Graph {
 impl Graph {
     pub fn replay(&self) -> Result {
         let Self { recording, stream } = self;
-        let _only_one = stream.hold_replays()?;
-        let mode = if recording.uses_states { Mode::Exclusive } else { Mode::Live };
+        let mode = Mode::Replay { uses_states: recording.uses_states };
         submit(stream, mode, recording.uses(), |target| {
-            // SAFETY: the graphs and all that they touch are alive, and in this stream's order.
+            // SAFETY: the graphs and all that they touch are alive and in this stream's order, and
+            // no other replay is open.
             recording.graphs.iter().try_for_each(|graph| unsafe { graph.launch(&target.raw().hip) })
         })?
     }

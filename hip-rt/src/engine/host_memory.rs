@@ -32,7 +32,7 @@ impl HostMemory {
         process::check()?;
         let mut block = None;
         if kind == Kind::Host {
-            block = device.pinned_cache.take(Size::plain(bytes), None);
+            block = device.pinned_cache.take_idle(Size::plain(bytes));
         }
         if block.is_none() && bytes > 0 {
             block = Some(device.allocate(kind, bytes)?);

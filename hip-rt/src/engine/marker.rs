@@ -35,7 +35,7 @@ impl EventPool {
     /// # Safety
     ///
     /// As for [`Self::record`].
-    pub unsafe fn guard(&'static self, stream: &Arc<Stream>) -> Result<Marker> {
+    pub unsafe fn record_or_finish(&'static self, stream: &Arc<Stream>) -> Result<Marker> {
         // SAFETY: the caller's promise.
         unsafe { self.record(stream, false) }.inspect_err(|_| {
             in_drop(stream.finish());
@@ -57,21 +57,6 @@ pub struct Marker {
     pool: &'static EventPool,
 }
 
-impl Marker {
-    /// Makes the later work of `stream` wait for the marker. The order holds even after an error,
-    /// because the host then waits in the stream's place.
-    ///
-    /// # Safety
-    ///
-    /// `stream` is not closed.
-    pub unsafe fn precede(&self, stream: &Stream) -> Result {
-        // SAFETY: the caller's promise.
-        unsafe { self.hold_up(stream) }.inspect_err(|_| {
-            in_drop(self.finish());
-        })
-    }
-}
-
 impl Deref for Marker {
     type Target = Recorded;
 
@@ -82,7 +67,7 @@ impl Deref for Marker {
 
 impl Drop for Marker {
     fn drop(&mut self) {
-        if let (Some(recorded), Ok(())) = (self.recorded.take(), process::check()) {
+        if let Some(recorded) = self.recorded.take().filter(|_| process::check().is_ok()) {
             let event = recorded.into_event();
             let mut idle = lock(&self.pool.0[usize::from(event.timed)]);
             if idle.len() < POOL_LIMIT {

@@ -21,6 +21,7 @@ pub mod polling;
 pub mod rank;
 pub mod raw_stream;
 pub mod region;
+pub mod replays;
 pub mod settings;
 pub mod sides;
 pub mod staging;

@@ -8,15 +8,17 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
-use std::{io, mem, thread};
+use std::{io, mem};
 
 use super::lock;
 use super::marker::Marker;
-use crate::raw::{Result, process};
+use crate::raw::{Result, process, thread};
 
 /// Short work is not worth a sleep, which takes about this long at least.
 const SPIN: Duration = Duration::from_micros(60);
-const LONGEST_SLEEP: Duration = Duration::from_millis(1);
+/// The longest sleep, with few futures and with very many.
+const SLEEP: Duration = Duration::from_millis(1);
+const LONGEST_SLEEP: Duration = Duration::from_millis(50);
 
 enum Watch {
     Waiting(Marker, Option<Waker>),
@@ -55,11 +57,12 @@ impl Future for Reached {
         // A waker's clone and drop are the user's code, so they happen outside the lock.
         let new = context.waker().clone();
         let mut watch = lock(&self.0);
-        let mut _old = watch.update();
+        let _woken_here = watch.update();
         if let Watch::Waiting(_, waker) = &mut *watch {
-            _old = waker.replace(new);
+            let old = waker.replace(new);
             drop(watch);
-            if _old.is_none() {
+            // The first poll hands the marker to the thread.
+            if old.is_none() {
                 watch_in_background(Arc::downgrade(&self.0))?;
             }
             return Poll::Pending;
@@ -90,7 +93,7 @@ fn watch_in_background(request: Request) -> io::Result<()> {
     let mut thread = lock(&THREAD);
     if thread.is_none() {
         let (sender, requests) = mpsc::channel();
-        thread::Builder::new().name("hip-rt-await".into()).spawn(move || serve(&requests))?;
+        thread::spawn("hip-rt-await", move || serve(&requests))?;
         *thread = Some(sender);
     }
     thread.iter().try_for_each(|sender| sender.send(request.clone())).map_err(io::Error::other)
@@ -99,11 +102,11 @@ fn watch_in_background(request: Request) -> io::Result<()> {
 fn serve(requests: &Receiver<Request>) {
     let (mut pending, mut newest, mut round) = (Vec::new(), Instant::now(), Duration::ZERO);
     loop {
-        // The answer is late by at most an eighth of the wait, and rounds take a fifth of a core.
+        // A short wait gets a quick answer, and many futures take a fifth of a core.
         let sleep = match newest.elapsed() {
             _ if pending.is_empty() => Duration::MAX,
             age if age < SPIN => Duration::ZERO,
-            age => (age / 8).min(LONGEST_SLEEP).max(4 * round),
+            age => (age / 8).min(SLEEP).max(4 * round).min(LONGEST_SLEEP),
         };
         match requests.recv_timeout(sleep) {
             Ok(request) => {
@@ -114,20 +117,23 @@ fn serve(requests: &Receiver<Request>) {
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
-        let start = Instant::now();
-        pending.retain(is_still_waiting);
+        let (start, mut wakers) = (Instant::now(), Vec::new());
+        pending.retain(|request| is_still_waiting(request, &mut wakers));
         round = start.elapsed();
+        for waker in wakers {
+            // One task's panic must not strand the others.
+            let _ = panic::catch_unwind(AssertUnwindSafe(|| waker.wake()));
+        }
     }
 }
 
-fn is_still_waiting(request: &Request) -> bool {
+fn is_still_waiting(request: &Request, wakers: &mut Vec<Waker>) -> bool {
     let Some(watch) = request.upgrade() else { return false };
     let update = || {
         let mut watch = lock(&watch);
         (watch.update(), matches!(*watch, Watch::Waiting(..)))
     };
     let (waker, waiting) = process::in_background(update).unwrap_or_default();
-    // One task's panic must not strand the others.
-    let _ = panic::catch_unwind(AssertUnwindSafe(|| waker.map(Waker::wake)));
+    wakers.extend(waker);
     waiting
 }

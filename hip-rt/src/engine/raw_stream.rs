@@ -1,14 +1,19 @@
 //! One of the HIP streams behind a stream, with what libraries keep for it.
 
 use std::any::Any;
+use std::collections::VecDeque;
 use std::ffi::c_int;
 use std::mem;
 use std::sync::{Arc, Mutex};
 
 use super::device::Device;
+use super::host_memory::HostMemory;
 use super::lock;
 use super::marker::Marker;
 use crate::raw::{self, Result, in_drop};
+
+/// The bytes that a fill repeats, and the size of the pinned block that holds the repeats.
+pub type Pattern = (Vec<u8>, usize);
 
 /// Its HIP stream is not closed before it is dropped, so its methods are safe.
 pub struct RawStream {
@@ -16,6 +21,8 @@ pub struct RawStream {
     pub device: &'static Device,
     /// Handles and workspaces that no submission has borrowed, by their type.
     states: Mutex<Vec<Box<dyn Any + Send>>>,
+    /// The sources of its latest fills.
+    pub fill_sources: Mutex<VecDeque<(Pattern, HostMemory)>>,
 }
 
 impl RawStream {
@@ -25,7 +32,12 @@ impl RawStream {
     }
 
     pub fn of(device: &'static Device, hip: raw::stream::Stream) -> Self {
-        Self { hip: Arc::new(hip), device, states: Mutex::default() }
+        Self {
+            hip: Arc::new(hip),
+            device,
+            states: Mutex::default(),
+            fill_sources: Mutex::default(),
+        }
     }
 
     pub fn record(&self, timed: bool) -> Result<Marker> {
@@ -34,26 +46,34 @@ impl RawStream {
     }
 
     /// Marks the work queued so far, or else waits for it.
-    pub fn guard(&self) -> Result<Marker> {
+    pub fn record_or_finish(&self) -> Result<Marker> {
         // SAFETY: the stream is not closed.
-        unsafe { self.device.events.guard(&self.hip) }
+        unsafe { self.device.events.record_or_finish(&self.hip) }
     }
 
     /// Makes later work wait for a marker, or else waits for it.
     pub fn wait(&self, marker: &Marker) -> Result {
         // SAFETY: the stream is not closed.
-        unsafe { marker.precede(&self.hip) }
+        unsafe { marker.make_wait(&self.hip) }
     }
 
     /// Makes later work wait for `earlier`'s work so far. The order holds even after an error.
     pub fn follow(&self, earlier: &Self) -> Result {
-        if Arc::ptr_eq(&self.hip, &earlier.hip) { Ok(()) } else { self.wait(&earlier.guard()?) }
+        if Arc::ptr_eq(&self.hip, &earlier.hip) {
+            Ok(())
+        } else {
+            self.wait(&earlier.record_or_finish()?)
+        }
     }
 
     pub fn take_state<T: Any>(&self) -> Option<Box<T>> {
         let mut states = lock(&self.states);
         let index = states.iter().rposition(|state| state.is::<T>())?;
         states.swap_remove(index).downcast().ok()
+    }
+
+    pub fn has_states(&self) -> bool {
+        !lock(&self.states).is_empty()
     }
 
     pub fn put_state(&self, state: Box<dyn Any + Send>) {

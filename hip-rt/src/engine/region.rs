@@ -125,11 +125,15 @@ impl Use<'_> {
     }
 
     pub fn footprint(self) -> Footprint {
-        let allocation = self.region.allocation();
-        match allocation.host() {
-            // Its one fence can follow only one raw stream.
-            Some(_) => Footprint { span: allocation.span, writes: true },
-            None => Footprint { span: self.region.span, writes: self.writes() },
+        Footprint { span: self.region.span, writes: self.writes() }
+    }
+
+    /// The footprint among the sides of an overlap. Host memory has one fence, which can follow
+    /// only one raw stream, so any use of it counts as writing all of it.
+    pub fn footprint_on_a_side(self) -> Footprint {
+        match self.region.allocation().host() {
+            Some(_) => Footprint { span: self.region.allocation().span, writes: true },
+            None => self.footprint(),
         }
     }
 }

@@ -18,7 +18,7 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    fn conflicts(self, other: Self) -> bool {
+    pub fn conflicts(self, other: Self) -> bool {
         (self.writes || other.writes) && self.span.overlaps(other.span)
     }
 }

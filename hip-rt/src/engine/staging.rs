@@ -27,7 +27,7 @@ const MAX_NEW_THREADS: usize = 8;
 /// Smaller pieces keep more threads busy on a short transfer, down to this size.
 const MIN_PIECE: usize = 512 << 10;
 
-/// One thread's share of the staging memory. Both parts are made when first needed.
+/// One thread's part of the staging memory. Both parts are made when first needed.
 #[derive(Default)]
 pub struct Slot {
     chunks: Chunks,
@@ -93,8 +93,8 @@ impl Staging {
         let pieces = Pieces::new(device.span, element, piece);
         let ready = self.idle().filter(|slot| slot.chunks.is_some()).count();
         let slots = Vec::from_iter(self.idle().take(pieces.count().min(ready + MAX_NEW_THREADS)));
-        let bus = Bus { stream, events, device };
-        (!slots.is_empty()).then(|| Transfer { bus, pieces, slots })
+        let route = Route { stream, events, device };
+        (!slots.is_empty()).then(|| Transfer { route, pieces, slots })
     }
 
     /// Frees the pinned memory.
@@ -113,13 +113,13 @@ impl Staging {
 
 /// The way between chunks and the device's end of a transfer.
 #[derive(Clone, Copy)]
-struct Bus<'a> {
+struct Route<'a> {
     stream: &'a Arc<Stream>,
     events: &'static EventPool,
     device: End,
 }
 
-impl Bus<'_> {
+impl Route<'_> {
     /// Queues the copy of a piece, and gives the marker after which its chunk is off the bus.
     ///
     /// # Safety
@@ -132,20 +132,20 @@ impl Bus<'_> {
         // SAFETY: the caller's promise.
         unsafe {
             Queue { stream: self.stream, capturing: false }.copy(to, from)?;
-            self.events.guard(self.stream)
+            self.events.record_or_finish(self.stream)
         }
     }
 }
 
 /// The threads and chunks of one transfer. It waits for the stream on every way out.
 pub struct Transfer<'a> {
-    bus: Bus<'a>,
+    route: Route<'a>,
     pieces: Pieces,
     slots: Vec<MutexGuard<'a, Slot>>,
 }
 
 /// The pieces that one thread takes, with their offsets.
-type Share<'a> = &'a mut dyn Iterator<Item = (usize, Span)>;
+type Assigned<'a> = &'a mut dyn Iterator<Item = (usize, Span)>;
 
 impl Transfer<'_> {
     /// Has `fill` overwrite a chunk with each piece, and copies it to the device.
@@ -154,16 +154,16 @@ impl Transfer<'_> {
     ///
     /// The stream is not closed, and the device's end is the caller's to write in its order.
     pub unsafe fn upload(self, fill: impl Fn(usize, &mut [u8]) -> Result + Sync) -> Result {
-        let bus = self.bus;
-        self.run(|chunks, share| {
+        let route = self.route;
+        self.run(|chunks, pieces| {
             let mut fences: [Option<Marker>; 2] = [None, None];
-            for (turn, (offset, piece)) in share.enumerate() {
+            for (turn, (offset, piece)) in pieces.enumerate() {
                 let (chunk, fence) = (&chunks[turn % 2], &mut fences[turn % 2]);
                 fence.take().map_or(Ok(()), |fence| fence.finish())?;
                 // SAFETY: the chunk is this thread's, and is off the bus.
                 fill(offset, unsafe { chunk.head(piece.bytes()).as_mut() })?;
                 // SAFETY: the caller's promise, and the fence guards the chunk.
-                *fence = Some(unsafe { bus.copy(piece, chunk, true) }?);
+                *fence = Some(unsafe { route.copy(piece, chunk, true) }?);
             }
             Ok(())
         })
@@ -175,16 +175,16 @@ impl Transfer<'_> {
     ///
     /// The stream is not closed, and the device's end is the caller's to read in its order.
     pub unsafe fn download(self, drain: impl Fn(usize, &[u8]) + Sync) -> Result {
-        let bus = self.bus;
+        let route = self.route;
         let deliver = |(offset, bytes, chunk, fence): (usize, usize, &Block, Marker)| {
             // SAFETY: the chunk is this thread's, and the piece has arrived in it.
             fence.finish().map(|()| drain(offset, unsafe { chunk.head(bytes).as_ref() }))
         };
-        self.run(|chunks, share| {
+        self.run(|chunks, pieces| {
             let mut on_the_bus = None;
-            for ((offset, piece), chunk) in share.zip(chunks.iter().cycle()) {
+            for ((offset, piece), chunk) in pieces.zip(chunks.iter().cycle()) {
                 // SAFETY: the caller's promise, and the chunk's last piece was delivered.
-                let fence = unsafe { bus.copy(piece, chunk, false) }?;
+                let fence = unsafe { route.copy(piece, chunk, false) }?;
                 on_the_bus
                     .replace((offset, piece.bytes(), chunk, fence))
                     .map_or(Ok(()), deliver)?;
@@ -193,13 +193,13 @@ impl Transfer<'_> {
         })
     }
 
-    fn run(mut self, work: impl Fn(&[Block; 2], Share<'_>) -> Result + Sync) -> Result {
-        let (device, pieces, next) = (self.bus.stream.device, self.pieces, AtomicUsize::new(0));
+    fn run(mut self, work: impl Fn(&[Block; 2], Assigned<'_>) -> Result + Sync) -> Result {
+        let (device, pieces, next) = (self.route.stream.device, self.pieces, AtomicUsize::new(0));
         let (count, outcome) = (pieces.count(), Mutex::new(Ok(())));
         let take_part = &|mine: &mut Chunks| {
             let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
-            let mut share = iter::from_fn(take).map(|index| pieces.get(index));
-            let done = chunks(mine, device).and_then(|chunks| work(chunks, &mut share));
+            let mut assigned = iter::from_fn(take).map(|index| pieces.get(index));
+            let done = chunks(mine, device).and_then(|chunks| work(chunks, &mut assigned));
             if done.is_err() {
                 // The other threads find nothing left.
                 next.store(count, Ordering::Relaxed);
@@ -216,7 +216,7 @@ impl Transfer<'_> {
             }
         }
         run_together(jobs, || take_part(&mut mine.chunks));
-        let finished = self.bus.stream.finish();
+        let finished = self.route.stream.finish();
         self.slots.clear();
         outcome.into_inner().unwrap_or_else(PoisonError::into_inner).and(finished)
     }
@@ -226,7 +226,7 @@ impl Drop for Transfer<'_> {
     fn drop(&mut self) {
         // Only a panic leaves slots here.
         if !self.slots.is_empty() {
-            in_drop(self.bus.stream.finish());
+            in_drop(self.route.stream.finish());
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ffi::c_int;
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 use std::{iter, ptr};
 
 use super::cache::Place;
@@ -10,6 +11,7 @@ use super::capture::Capture;
 use super::device::Device;
 use super::lock;
 use super::raw_stream::RawStream;
+use super::replays::Replays;
 use super::sides::{Footprint, SIDES, Sides};
 use crate::raw::thread::ThreadId;
 use crate::raw::{Cause, Result, in_drop, process};
@@ -23,9 +25,8 @@ pub struct Shared {
     /// The first takes all work outside an overlap.
     raw: [OnceLock<RawStream>; SIDES],
     state: Mutex<State>,
-    /// A replay uses memory that it has not borrowed, so what the borrow checker would keep apart
-    /// from it holds this.
-    replay: Mutex<()>,
+    /// Tells the threads in [`Self::wait_while`] that a submission has closed.
+    closed: Condvar,
 }
 
 /// No code of the user's runs while this is locked, and no allocation is dropped.
@@ -37,6 +38,9 @@ pub struct State {
     /// How many submissions are queueing their work now. They are all on `open_side`.
     pub open: usize,
     pub open_side: usize,
+    pub replays: Replays,
+    /// How many threads are in [`Shared::wait_while`].
+    waiting: usize,
     pub capture: Option<Box<Capture>>,
     /// The raw streams that captures have used, whose library states graphs need. The last serves
     /// the next capture, unless it is `spoilt`.
@@ -67,7 +71,7 @@ impl Stream {
             priority,
             raw,
             state: Mutex::default(),
-            replay: Mutex::default(),
+            closed: Condvar::new(),
         }))
     }
 }
@@ -102,10 +106,35 @@ impl Shared {
         Ok(lock(&self.state))
     }
 
-    /// Keeps graphs from being replayed on the stream.
-    pub fn hold_replays(&self) -> Result<MutexGuard<'_, ()>> {
-        process::check()?;
-        Ok(lock(&self.replay))
+    /// Locks the stream at a moment when no replay is being queued.
+    #[inline]
+    pub fn lock_between_replays(&self) -> Result<MutexGuard<'_, State>> {
+        Ok(self.wait_while(self.lock()?, Duration::MAX, |state| state.replays.open))
+    }
+
+    /// Lets submissions close until `blocked` is false, or until the time is up.
+    #[inline]
+    pub fn wait_while<'a>(
+        &self,
+        mut state: MutexGuard<'a, State>,
+        patience: Duration,
+        blocked: impl Fn(&State) -> bool,
+    ) -> MutexGuard<'a, State> {
+        if blocked(&state) {
+            state.waiting += 1;
+            let waited = self.closed.wait_timeout_while(state, patience, |state| blocked(state));
+            (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+            state.waiting -= 1;
+        }
+        state
+    }
+
+    /// Call it when a submission closes.
+    #[inline]
+    pub fn wake(&self, state: &State) {
+        if state.waiting > 0 {
+            self.closed.notify_all();
+        }
     }
 
     pub fn place(&self, state: &State) -> Place {
@@ -187,12 +216,15 @@ impl Drop for Shared {
         }
         in_drop(finished);
         device.cache.release(self.id());
-        let last = self.started().fold(false, |_, raw| device.streams.remove(&raw.hip));
-        // Library states hold blocks, which `rest` must find.
+        let mut last = false;
+        for raw in self.started() {
+            last = device.streams.remove(&raw.hip);
+        }
+        // Library states hold blocks, which `release_all` must find.
         self.raw = Default::default();
         *self.state.get_mut().unwrap_or_else(PoisonError::into_inner) = State::default();
         if last {
-            device.rest();
+            device.release_all();
         }
     }
 }

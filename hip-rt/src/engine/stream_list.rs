@@ -25,6 +25,6 @@ impl StreamList {
     pub fn finish(&self) -> Result {
         process::check()?;
         let streams = Vec::from_iter(lock(&self.0).values().cloned());
-        streams.iter().map(|stream| stream.finish()).fold(Ok(()), Result::and)
+        streams.iter().map(|stream| stream.finish_unchecked()).fold(Ok(()), Result::and)
     }
 }

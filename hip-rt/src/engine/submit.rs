@@ -5,25 +5,36 @@
 //! are open at the same time go to the same raw stream instead, which puts them in some order.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
+use std::time::Duration;
 
 use super::raw_stream::RawStream;
 use super::region::{Access, Use, Uses};
+use super::sides::Footprint;
 use super::stream::{State, Stream};
 use crate::raw::copy::Queue;
 use crate::raw::thread::ThreadId;
 use crate::raw::{Cause, Result, in_drop};
 
+/// A submission runs the user's code, which may be waiting for the thread of a replay that waits
+/// for that submission.
+const PATIENCE: Duration = Duration::from_secs(10);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     /// A capture takes the work.
     Capturable,
+    /// As `Capturable`, for one call, into which no replay can break.
+    Launch,
     /// The work must really run, so a capture refuses it.
     Live,
-    /// As `Live`, and it also uses memory that it cannot name.
-    Exclusive,
+    /// As `Live`, for a copy of a plain slice. It lasts as long as the device takes, and a replay
+    /// in its middle only changes what is copied, so none is kept out.
+    Transfer,
     /// The work runs, even during a capture.
     Immediate,
+    /// A graph's replay. If it uses a library's workspace, it cannot name all that it touches.
+    Replay { uses_states: bool },
 }
 
 /// Why a submission failed, and which of its uses is at fault if one is.
@@ -75,7 +86,7 @@ pub fn submit<'a, R>(
     uses: impl Uses<'a>,
     work: impl FnOnce(&Target<'_>) -> R,
 ) -> std::result::Result<R, Refusal> {
-    let mut submission = Submission::open(stream, mode, uses)?;
+    let mut submission = Open::new(stream, mode, uses)?;
     submission.started = true;
     let result = work(&submission.target);
     submission.close()?;
@@ -91,7 +102,7 @@ pub fn submit_all<'s, 'a, R>(
 ) -> std::result::Result<R, Refusal> {
     let (mut submissions, mut earlier) = (Vec::new(), 0);
     for (stream, uses) in parts {
-        let opened = Submission::open(stream, mode, uses.clone());
+        let opened = Open::new(stream, mode, uses.clone());
         submissions.push(opened.map_err(|Refusal { cause, culprit }| Refusal {
             cause,
             culprit: culprit.map(|index| earlier + index),
@@ -100,48 +111,66 @@ pub fn submit_all<'s, 'a, R>(
     }
     submissions.iter_mut().for_each(|submission| submission.started = true);
     let result = work(&Vec::from_iter(submissions.iter().map(|submission| &submission.target)));
-    submissions.iter_mut().map(Submission::close).fold(Ok(()), Result::and)?;
+    submissions.iter_mut().map(Open::close).fold(Ok(()), Result::and)?;
     Ok(result)
 }
 
-/// It is closed on every way out.
-struct Submission<'s, 'a, U: Uses<'a>> {
+/// A submission whose work is being queued. It is closed on every way out.
+struct Open<'s, 'a, U: Uses<'a>> {
     target: Target<'s>,
     uses: U,
+    mode: Mode,
     /// Whether it is ordered with all other work of an overlap, whatever that touches.
     exclusive: bool,
+    /// How many footprints it has reserved against replays.
+    reserved: usize,
     /// Whether work may have been queued, if only in part.
     started: bool,
     closed: bool,
     memory: PhantomData<Use<'a>>,
 }
 
-impl<'s, 'a, U: Uses<'a>> Submission<'s, 'a, U> {
+impl<'s, 'a, U: Uses<'a>> Open<'s, 'a, U> {
     #[inline]
-    fn open(stream: &'s Stream, mode: Mode, uses: U) -> std::result::Result<Self, Refusal> {
-        let state = &mut *stream.lock()?;
+    fn new(stream: &'s Stream, mode: Mode, uses: U) -> std::result::Result<Self, Refusal> {
+        let each = || uses.clone().into_iter();
+        let state = &mut *match mode {
+            Mode::Launch | Mode::Transfer => stream.lock()?,
+            Mode::Replay { .. } => lock_for_replay(stream, each().map(Use::footprint))?,
+            _ => stream.lock_between_replays()?,
+        };
         stream.raw(0).hip.check()?;
         let mut captured = None;
         if mode != Mode::Immediate {
-            state.check_capture(mode == Mode::Capturable)?;
+            state.check_capture(matches!(mode, Mode::Capturable | Mode::Launch))?;
             captured = state.capture.as_ref().map(|capture| Arc::clone(&capture.raw));
         }
-        for (index, used) in uses.clone().into_iter().enumerate() {
+        for (index, used) in each().enumerate() {
             let checked = check(stream, used, captured.is_none());
             checked.map_err(|cause| Refusal { cause, culprit: Some(index) })?;
         }
 
         let side = if state.open > 0 { state.open_side } else { state.side };
-        let exclusive = mode == Mode::Exclusive || side != state.side || is_outsider(state);
+        // It stands in for work on the current side, so it must keep that side's order too.
+        let diverted = side != state.side;
+        let exclusive =
+            diverted || is_outsider(state) || mode == Mode::Replay { uses_states: true };
+        let mut reserved = 0;
         if captured.is_none() {
             if let Some(overlap) = &mut state.overlap {
-                let footprints = uses.clone().into_iter().map(Use::footprint);
+                let footprints = each().map(Use::footprint_on_a_side);
                 stream.order(&mut overlap.sides, side, (!exclusive).then_some(footprints))?;
             }
-            (state.open, state.open_side) = (state.open + 1, side);
+            state.open += 1;
+            state.open_side = side;
+            match mode {
+                Mode::Launch | Mode::Transfer => {}
+                Mode::Replay { .. } => state.replays.open = true,
+                _ => reserved = state.replays.reserve(each().map(Use::footprint)),
+            }
         }
         let (target, memory) = (Target { stream, side, captured }, PhantomData);
-        Ok(Self { target, uses, exclusive, started: false, closed: false, memory })
+        Ok(Self { target, uses, mode, exclusive, reserved, started: false, closed: false, memory })
     }
 
     #[inline]
@@ -150,29 +179,59 @@ impl<'s, 'a, U: Uses<'a>> Submission<'s, 'a, U> {
         let (Target { stream, side, .. }, uses) = (&self.target, self.uses.clone().into_iter());
         let state = &mut *stream.lock()?;
         if self.target.is_capturing() {
-            if let (true, Some(capture)) = (self.started, &mut state.capture) {
+            if let Some(capture) = state.capture.as_mut().filter(|_| self.started) {
                 uses.for_each(|used| capture.keep(used, false));
             }
             return Ok(());
         }
         state.open -= 1;
+        state.replays.release(self.reserved);
+        if matches!(self.mode, Mode::Replay { .. }) {
+            state.replays.open = false;
+        }
+        stream.wake(state);
+
         let mut fenced = Ok(());
         if self.started {
             fenced = move_fences(self.target.raw(), uses.clone());
+            // An overlap can have begun or ended on another thread since this opened.
             let exclusive = self.exclusive || is_outsider(state);
             if let Some(overlap) = &mut state.overlap {
-                overlap.sides.note(*side, (!exclusive).then(|| uses.map(Use::footprint)));
+                overlap.sides.note(*side, (!exclusive).then(|| uses.map(Use::footprint_on_a_side)));
             }
         }
         fenced.and(stream.settle(state))
     }
 }
 
-impl<'a, U: Uses<'a>> Drop for Submission<'_, 'a, U> {
+impl<'a, U: Uses<'a>> Drop for Open<'_, 'a, U> {
     #[inline]
     fn drop(&mut self) {
         if !self.closed {
             in_drop(self.close());
+        }
+    }
+}
+
+/// Locks the stream once no other replay is open, and no work that this one would break into.
+fn lock_for_replay(
+    stream: &Stream,
+    footprints: impl Iterator<Item = Footprint> + Clone,
+) -> Result<MutexGuard<'_, State>> {
+    let is_other = |thread| thread != ThreadId::current();
+    let mut state = stream.lock()?;
+    loop {
+        state = stream.wait_while(state, Duration::MAX, |state| state.replays.open);
+        if state.replays.in_the_way(footprints.clone()).next().is_none() {
+            return Ok(state);
+        }
+        let may_clear = |state: &State| {
+            let mut threads = state.replays.in_the_way(footprints.clone()).peekable();
+            threads.peek().is_some() && threads.all(is_other)
+        };
+        state = stream.wait_while(state, PATIENCE, may_clear);
+        if state.replays.in_the_way(footprints.clone()).next().is_some() {
+            return Err(Cause::InUse("a `submit` that has not returned holds one of the buffers"));
         }
     }
 }
@@ -202,7 +261,7 @@ fn move_fences<'a>(raw: &RawStream, uses: impl Iterator<Item = Use<'a>>) -> Resu
     let touched = uses.filter(|used| used.access != Access::Move);
     let mut memories = touched.filter_map(|used| used.region.allocation().host()).peekable();
     if memories.peek().is_some() {
-        let marker = Arc::new(raw.guard()?);
+        let marker = Arc::new(raw.record_or_finish()?);
         memories.for_each(|memory| memory.move_fence(&marker));
     }
     Ok(())

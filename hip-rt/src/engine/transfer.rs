@@ -98,7 +98,7 @@ pub fn download<T: Pod>(region: &Region, host: &mut [MaybeUninit<T>]) -> Result 
 }
 
 fn with(region: &Region, access: Access, copy: impl FnOnce(&Target<'_>) -> Result) -> Result {
-    submit(region.stream(), Mode::Live, [region.used(access)], copy)?
+    submit(region.stream(), Mode::Transfer, [region.used(access)], copy)?
 }
 
 fn staged<'a, T>(target: &'a Target<'_>, region: &Region) -> Option<Transfer<'a>> {

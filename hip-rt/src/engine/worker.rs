@@ -7,6 +7,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Sender};
 use std::{io, mem, thread};
 
+use crate::raw;
+
 type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 pub struct Worker(Sender<(Job<'static>, Sender<thread::Result<()>>)>);
@@ -15,7 +17,7 @@ impl Worker {
     pub fn start() -> io::Result<Self> {
         let (sender, jobs) = mpsc::channel();
         let worker = Self(sender);
-        thread::Builder::new().name("hip-rt-copy".into()).spawn(move || {
+        raw::thread::spawn("hip-rt-copy", move || {
             for (job, reply) in jobs {
                 let _ = reply.send(panic::catch_unwind(AssertUnwindSafe(job)));
             }

@@ -79,15 +79,18 @@ impl Recorded {
         self.stream.unless_closed(wait)
     }
 
-    /// Makes the later work of `stream` wait for the event.
+    /// Makes the later work of `stream` wait for the event. The order holds even after an error,
+    /// because the host then waits in the stream's place.
     ///
     /// # Safety
     ///
     /// `stream` is not closed.
-    pub unsafe fn hold_up(&self, stream: &Stream) -> Result {
+    pub unsafe fn make_wait(&self, stream: &Stream) -> Result {
         // SAFETY: the event and both streams are alive.
-        self.stream.unless_closed(|| unsafe {
-            call!(stream.device, hipStreamWaitEvent(stream.handle, self.handle(), 0))
+        let wait =
+            || unsafe { call!(stream.device, hipStreamWaitEvent(stream.handle, self.handle(), 0)) };
+        self.stream.unless_closed(wait).inspect_err(|_| {
+            in_drop(self.stream.finish());
         })
     }
 

@@ -8,6 +8,7 @@ use hip_sys::{dim3, hipFunction_t};
 use super::call::Ordinal;
 use super::cause::{Cause, Result};
 use super::properties::{Properties, count};
+use super::span::Span;
 use super::stream::Stream;
 use super::target::with_linked_code;
 
@@ -111,6 +112,8 @@ impl Function {
         Ok(())
     }
 
+    /// Queues the kernel. `arrays` are its spans, and whether it may write each, for hip-cpu to check.
+    ///
     /// # Safety
     ///
     /// As for [`Self::occupancy`]. The stream is not closed, the sizes are within the limits, and
@@ -121,26 +124,28 @@ impl Function {
         stream: &Stream,
         (grid, block, shared): (dim3, dim3, usize),
         values: *mut *mut c_void,
+        arrays: impl Iterator<Item = (Span, bool)>,
     ) -> Result {
         let (device, stream) = (stream.device, stream.handle);
         // SAFETY: the caller's promise.
-        unsafe {
+        let launch = || unsafe {
             match self {
                 Self::Linked(handle) => {
-                    call!(device, hipLaunchKernel(handle(), grid, block, values, shared, stream))
+                    checked!(hipLaunchKernel(handle(), grid, block, values, shared, stream))
                 }
                 Self::Loaded(handle) => {
                     let (dim3 { x, y, z }, shared, extra) = (grid, shared as u32, ptr::null_mut());
-                    call!(
-                        device,
-                        hipModuleLaunchKernel(
-                            handle, x, y, z, block.x, block.y, block.z, shared, stream, values,
-                            extra
-                        )
-                    )
+                    checked!(hipModuleLaunchKernel(
+                        handle, x, y, z, block.x, block.y, block.z, shared, stream, values, extra
+                    ))
                 }
             }
-        }
+        };
+        let arrays = arrays.map(|(Span { address: start, width, rows, pitch }, writable)| {
+            hip_sys::LaunchArray { start, width, pitch, rows, writable }
+        });
+        // SAFETY: the closure uses nothing that is tied to this thread.
+        unsafe { device.run(|| hip_sys::with_launch_arrays(arrays, launch)) }
     }
 }
 

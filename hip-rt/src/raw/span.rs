@@ -30,12 +30,6 @@ impl Span {
         Self { address, pitch: self.width, ..self }
     }
 
-    #[inline]
-    pub fn for_launch(self, writable: bool) -> hip_sys::LaunchArray {
-        let Self { address: start, width, rows, pitch } = self;
-        hip_sys::LaunchArray { start, width, pitch, rows, writable }
-    }
-
     pub fn bytes(self) -> usize {
         self.width * self.rows
     }

@@ -1,5 +1,6 @@
 use std::ffi::c_int;
 use std::sync::{OnceLock, PoisonError, RwLock};
+use std::time::Duration;
 use std::{ptr, thread};
 
 use hip_sys::hipStream_t;
@@ -59,8 +60,13 @@ impl Stream {
     /// Waits for the work queued so far. Even after an error none of it is still running, so
     /// the caller may give back host memory that the work used.
     pub fn finish(&self) -> Result {
+        self.finish_unchecked().and_then(|()| self.check())
+    }
+
+    /// [`Self::finish`], for a caller that takes no results, and so can ignore a declared failure.
+    pub fn finish_unchecked(&self) -> Result {
         // SAFETY: the stream is alive while it is not closed.
-        self.unless_closed(|| unsafe {
+        let wait = || unsafe {
             self.device.run_regardless(|| {
                 checked!(hipStreamSynchronize(self.handle)).inspect_err(|_| {
                     while matches!(is_done(checked!(hipStreamQuery(self.handle))), Ok(false)) {
@@ -68,7 +74,14 @@ impl Stream {
                     }
                 })
             })
-        })
+        };
+        loop {
+            match self.if_open(wait) {
+                // This thread is ending, and could not start another to wait for it.
+                Err(Cause::Io(_)) => thread::sleep(Duration::from_millis(10)),
+                result => return result,
+            }
+        }
     }
 
     pub fn is_idle(&self) -> Result<bool> {
@@ -84,12 +97,13 @@ impl Stream {
 
     /// Makes a wait or a query that reads the stream, unless there is nothing left to wait for.
     pub(super) fn unless_closed(&self, wait: impl FnOnce() -> Result) -> Result {
+        self.if_open(wait).and_then(|()| self.check())
+    }
+
+    fn if_open(&self, wait: impl FnOnce() -> Result) -> Result {
         process::check()?;
         let closed = self.closed.read().unwrap_or_else(PoisonError::into_inner);
-        if !*closed {
-            wait()?;
-        }
-        self.check()
+        if *closed { Ok(()) } else { wait() }
     }
 }
 

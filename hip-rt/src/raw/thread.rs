@@ -49,6 +49,22 @@ pub fn is_ending() -> bool {
     PHASE.get() == Phase::Ending
 }
 
+/// Starts a thread that nobody joins. This one may be ending.
+pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let (mut work, mut started) = (Some(work), Ok(()));
+    let mut start = || {
+        let work = work.take().expect("it runs once");
+        started = std::thread::Builder::new().name(name.into()).spawn(work).map(drop);
+    };
+    if is_ending() {
+        // SAFETY: all that the closure holds is `Send`.
+        unsafe { on_a_new_thread(&mut start) }?;
+    } else {
+        start();
+    }
+    started
+}
+
 /// Runs `calls`, which makes a HIP call, here or else on a thread whose HIP state is alive.
 ///
 /// # Safety

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::engine::submit::{Mode, Refusal, Target, submit};
 use crate::raw::kernel::Function;
+use crate::raw::span::Span;
 use crate::{Arg, Device, Error, KernelInfo, Launch, Result, Stream, engine, raw};
 
 /// A `__global__` function: one linked into the program, or one of a [`Module`](crate::Module).
@@ -117,11 +118,14 @@ impl Kernel {
         values: &mut [*mut c_void],
     ) -> Result<(), Refusal> {
         self.prepare(stream.device(), launch)?;
+        if self.module.is_some() && stream.0.lock()?.capture.is_some() {
+            self.function.check_capturable()?;
+        }
         let uses = Arg::uses(args.iter().chain(inner));
-        let arrays = uses.clone().map(|it| it.region.span.for_launch(it.writes()));
+        let arrays = uses.clone().map(|used| (used.region.span, used.writes()));
         // SAFETY: the caller's promise, and the launch is within the limits.
-        Ok(submit(&stream.0, Mode::Capturable, uses, |target| unsafe {
-            hip_sys::with_launch_arrays(arrays, || self.start(target, launch, values))
+        Ok(submit(&stream.0, Mode::Launch, uses, |target| unsafe {
+            self.start(target, launch, values, arrays)
         })??)
     }
 
@@ -134,9 +138,9 @@ impl Kernel {
         target: &Target<'_>,
         launch: &Launch,
         values: &mut [*mut c_void],
+        arrays: impl Iterator<Item = (Span, bool)>,
     ) -> raw::Result {
-        if let (true, Some(module)) = (target.is_capturing(), &self.module) {
-            self.function.check_capturable()?;
+        if let Some(module) = self.module.as_ref().filter(|_| target.is_capturing()) {
             target.keep_alive(&(Arc::clone(module) as _))?;
         }
         if launch.grid.0.contains(&0) {
@@ -145,7 +149,7 @@ impl Kernel {
         let (stream, sizes) =
             (&target.raw().hip, (launch.grid.raw(), launch.block.raw(), launch.shared_bytes));
         // SAFETY: the caller's promise.
-        unsafe { self.function.launch(stream, sizes, values.as_mut_ptr()) }?;
+        unsafe { self.function.launch(stream, sizes, values.as_mut_ptr(), arrays) }?;
         if target.stream.device.settings.sync && !target.is_capturing() {
             stream.finish()
         } else {

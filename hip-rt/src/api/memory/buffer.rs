@@ -9,7 +9,7 @@ use crate::engine::region::Owned;
 use crate::engine::submit::Mode;
 use crate::engine::{allocate, fill};
 use crate::raw::span::{Span, bytes_of, whole_elements};
-use crate::{Cause, DeviceArray, Error, Pod, Result, SharedBuffer, Stream, raw};
+use crate::{Cause, DeviceArray, Error, Pod, Result, SharedBuffer, Stream, Unconverted, raw};
 
 /// Device memory that belongs to one [`Stream`]: a vector, or with `D` = 2 a matrix. It
 /// dereferences to [`DeviceArray`], which has the copies and views.
@@ -63,11 +63,13 @@ impl<T, const D: usize> Buffer<T, D> {
     /// # Errors
     ///
     /// A graph holds the buffer, its stream is capturing, or it is a variable or another library's
-    /// memory. The buffer is then dropped.
+    /// memory.
     #[track_caller]
-    pub fn into_shared(mut self) -> Result<SharedBuffer<T, D>> {
-        allocate::share(&mut self.owned)?;
-        Ok(SharedBuffer::new(self.owned))
+    pub fn into_shared(mut self) -> Result<SharedBuffer<T, D>, Unconverted<Self>> {
+        match Error::of(allocate::share(&mut self.owned)) {
+            Ok(()) => Ok(SharedBuffer::new(self.owned)),
+            Err(error) => Err(Unconverted { error, buffer: self }),
+        }
     }
 }
 
@@ -120,11 +122,13 @@ impl<T: Pod> Buffer<T> {
     ///
     /// # Errors
     ///
-    /// The length is not `rows` times `cols`. The buffer is then dropped.
+    /// The length is not `rows` times `cols`.
     #[track_caller]
-    pub fn into_matrix(self, rows: usize, cols: usize) -> Result<Buffer<T, 2>> {
-        let span = self.matrix(rows, cols)?.region().span;
-        Ok(self.shaped(span))
+    pub fn into_matrix(self, rows: usize, cols: usize) -> Result<Buffer<T, 2>, Unconverted<Self>> {
+        match self.matrix(rows, cols).map(|view| view.region().span) {
+            Ok(span) => Ok(self.shaped(span)),
+            Err(error) => Err(Unconverted { error, buffer: self }),
+        }
     }
 
     /// Uses another library's device or managed memory as a buffer of `stream`. Dropping the
@@ -164,10 +168,12 @@ impl<T: Pod> Buffer<T, 2> {
     /// The elements as a vector, row after row: the same memory if the rows have no gaps, and
     /// otherwise a copy.
     #[track_caller]
-    pub fn into_flat(self) -> Result<Buffer<T>> {
+    pub fn into_flat(self) -> Result<Buffer<T>, Unconverted<Self>> {
         match self.region().span.as_line() {
             Some(line) => Ok(self.shaped(line)),
-            None => self.to_buffer()?.into_flat(),
+            None => {
+                self.to_buffer().map_err(|error| Unconverted { error, buffer: self })?.into_flat()
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ mod matrix;
 mod ndarray;
 mod shared_buffer;
 mod slice;
+mod unconverted;
 mod view;
 mod view_mut;
 
@@ -21,5 +22,6 @@ pub use host_ref::{HostRef, HostRefMut};
 pub use matrix::DeviceMatrix;
 pub use shared_buffer::SharedBuffer;
 pub use slice::DeviceSlice;
+pub use unconverted::Unconverted;
 pub use view::View;
 pub use view_mut::ViewMut;

@@ -22,7 +22,7 @@ impl ArrayShape for Ix2 {
 
     #[track_caller]
     fn reshape<T: Pod>(&self, flat: Buffer<T>) -> Result<Buffer<T, 2>> {
-        flat.into_matrix(self[0], self[1])
+        Ok(flat.into_matrix(self[0], self[1])?)
     }
 }
 

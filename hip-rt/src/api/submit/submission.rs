@@ -52,7 +52,8 @@ impl<'a> Submission<'a> {
     ///
     /// `make` runs the first time, and again if another submission has borrowed the `T`. The device
     /// is then selected and the `hipStream_t` is not capturing, since a capture is paused
-    /// meanwhile. So `make` may bind the stream, allocate, and run a first call.
+    /// meanwhile. So `make` may bind the stream, make a workspace, and run a first call on that.
+    /// It must not touch the submission's arrays, and other work for the stream may be refused.
     ///
     /// The `T` is dropped after the stream's last work and last graph. If it held a buffer or a
     /// clone of the stream, neither would ever be dropped.
