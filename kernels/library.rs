@@ -4,6 +4,8 @@
 const BLOCK: u32 = 256;
 #[cpp = "kBatch"]
 const BATCH: u32 = 4;
+#[cpp = "kStripBlocks"]
+const STRIP_BLOCKS: usize = 64;
 
 #[repr(C)]
 struct MapPlan {
@@ -17,6 +19,7 @@ struct MapPlan {
     boundary_mask: u32,
     period: u32,
     period_reciprocal: u32,
+    strips: u32,
     by_rows: bool,
 }
 

@@ -7,6 +7,9 @@
 
 namespace hip_kernels {
 
+// Blocks in a strip of a row.
+constexpr unsigned kStripBlocks = 64;
+
 // Threads count through the output in elements, `span` to a row. `by_rows`, the count skips the gaps:
 // each row starts anew from the boundary before it, and `span` has room for that. Otherwise there
 // are no gaps, `span` is `cols`, and a pack can hold elements of several rows.
@@ -18,6 +21,9 @@ struct MapPlan {
   unsigned lead, boundary_mask;
   // The smaller of `cols` and a pack's length, and 2^16 over that, rounded up.
   unsigned period, period_reciprocal;
+  // If not 0, a row is this many strips, and blocks go down each strip before they start the next.
+  // So the part of a long repeated row that they read stays in the cache.
+  unsigned strips;
   bool by_rows;
 };
 
@@ -54,7 +60,12 @@ struct PackPlace {
   bool all_whole, all_in_one_row;
 
   __device__ explicit PackPlace(const MapPlan& plan) {
-    const size_t count = (size_t(block_index()) * kBlock + threadIdx.x) * N;
+    unsigned block = block_index();
+    if (plan.strips && block / kStripBlocks < plan.rows * plan.strips) {
+      const unsigned turn = block / kStripBlocks, rows = plan.rows;
+      block = (turn % rows * plan.strips + turn / rows) * kStripBlocks + block % kStripBlocks;
+    }
+    const size_t count = (size_t(block) * kBlock + threadIdx.x) * N;
     const ptrdiff_t index = plan.by_rows ? count : count - plan.lead;
     column = index;
     if (plan.rows > 1 && index > 0) {
@@ -148,14 +159,14 @@ __global__ void __launch_bounds__(kBlock)
   const PackPlace<N> place(plan);
   if (place.is_empty()) return;
 
-  const auto start = [&](auto slot) {
+  const auto begin = [&](auto slot) {
     using Input = decltype(slot);
     return Reader<typename Input::Type, N>(inputs.at[Input::kIndex], place, plan);
   };
   const auto finish = [&](const auto&... readers) {
     return apply_to_each<F, N>(readers.finish(place, plan)...);
   };
-  const auto results = with_inputs<F>(start, finish);
+  const auto results = with_inputs<F>(begin, finish);
 
   out += place.row * plan.pitch + place.column;
   using Whole = Sized<sizeof results>;
@@ -169,9 +180,20 @@ __global__ void __launch_bounds__(kBlock)
       return;
     }
   }
+  // A store costs as much for one short element as for a word of them.
+  constexpr unsigned kPerWord = Held<typename F::Value, N>::kPerWord;
 #pragma unroll
-  for (unsigned j = 0; j < N; j++) {
-    if (place.first <= j && j < place.end) out[j] = results[j];
+  for (unsigned start = 0; start < N; start += kPerWord) {
+    if constexpr (kPerWord > 1) {
+      if (place.first <= start && start + kPerWord <= place.end) {
+        *reinterpret_cast<uint32_t*>(out + start) = results.parts.at[start / kPerWord];
+        continue;
+      }
+    }
+#pragma unroll
+    for (unsigned j = start; j < start + kPerWord; j++) {
+      if (place.first <= j && j < place.end) out[j] = results[j];
+    }
   }
 }
 

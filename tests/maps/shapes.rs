@@ -126,6 +126,17 @@ fn elements_of_eight_bytes() -> Result<()> {
 }
 
 #[test]
+fn a_row_too_long_for_the_cache_is_repeated_in_strips() -> Result<()> {
+    let (stream, (rows, cols)) = (stream()?, (3, 300_001));
+    let row = stream.upload(&Vec::from_iter(0..cols as i64))?;
+    let mut all = stream.upload(&Vec::from_iter((0..=rows * cols).map(|i| i as i64)))?;
+    subtract_in_place(&mut *all.slice_mut(1..)?.matrix_mut(rows, cols)?, row.each_row())?;
+    let expected = [0].into_iter().chain((0..rows * cols).map(|i| (1 + i / cols * cols) as i64));
+    assert!(all.to_vec()?.into_iter().eq(expected));
+    Ok(())
+}
+
+#[test]
 fn an_operand_that_does_not_fit_is_named() -> Result<()> {
     let (stream, other) = (stream()?, stream()?);
     let (mut out, tall) = (stream.zeros_2d::<f32>(2, 3)?, stream.zeros_2d(3, 2)?);
