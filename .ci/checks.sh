@@ -4,5 +4,6 @@
 source "$(dirname "$0")/tools.sh"
 export HIP_PLATFORM=cpu HIP_KERNELS_CPU_CHECKS=1
 
-cargo test -q --features gather,histogram,labels,scan,transpose --test kernels --test scans
+cargo test -q --features arithmetic,casts,gather,histogram,labels,normal,scan,transpose \
+    --test kernels --test maps --test scans
 step passed
