@@ -22,7 +22,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-const PREPROCESS: [&str; 6] = ["-E", "-D__HIPCC__", "-include", "hip/hip_runtime.h", "-x", "c++"];
+/// Fortified forms of `memcpy` and its kin would pass the checks by.
+const PREPROCESS: [&str; 7] =
+    ["-E", "-U_FORTIFY_SOURCE", "-D__HIPCC__", "-include", "hip/hip_runtime.h", "-x", "c++"];
 
 const FLAGS: [&str; 5] = [
     "-std=c++17",
@@ -117,9 +119,11 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     let numbered = outline::number(&tokens, edits.clone()).apply(&text);
     let first = match to_assembly(&numbered, &["-O0", "-g1", "-w"], has_hooks) {
         Ok((assembly, _)) => assembly,
-        // The numbering has spoilt the lines in its messages.
-        Err(error) => {
-            return to_assembly(&edits.apply(&text), &["-fsyntax-only"], false).and(Err(error));
+        Err(_) => {
+            // The numbering has spoilt the lines in its messages.
+            to_assembly(&edits.clone().apply(&text), &[], false)?;
+            // Some system headers compile only where constants are propagated.
+            to_assembly(&numbered, &["-Og", "-fno-inline", "-g1", "-w"], has_hooks)?.0
         }
     };
     let relocatable = compiler.get_args().any(|flag| flag == RELOCATABLE);

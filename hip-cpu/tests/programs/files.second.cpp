@@ -1,5 +1,11 @@
 #include "files.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+// GCC's header makes this compile only with optimisation.
+__m128i shifted(__m128i bits) { return _mm_srli_si128(bits, 4); }
+#endif
+
 template <class T>
 __device__ __noinline__ T weight(T value) { return -value; }
 __device__ int offset() { return 20; }

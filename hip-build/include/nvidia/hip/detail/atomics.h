@@ -79,8 +79,13 @@ HIP_DETAIL_ATOMIC(atomicExch) {
 }
 HIP_DETAIL_ATOMIC(atomicSub) { return atomicAdd(address, -value); }
 HIP_DETAIL_ATOMIC(safeAtomicAdd) { return atomicAdd(address, value); }
-HIP_DETAIL_ATOMIC(unsafeAtomicAdd) { return atomicAdd(address, value); }
 #undef HIP_DETAIL_ATOMIC
+
+// For every type that has atomicAdd, the 16-bit ones and their pairs included.
+template <class T>
+__device__ inline T unsafeAtomicAdd(T* address, typename hip_detail::atomic_as<T, void>::type value) {
+  return atomicAdd(address, value);
+}
 
 template <class T, class = typename hip_detail::atomic<T>::signed_word>
 __device__ inline T atomicMin(T* address, hip_detail::if_atomic<T> value) {
