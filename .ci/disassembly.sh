@@ -23,7 +23,7 @@ build() {
 # A line for each kernel: its resources, how it uses memory, and its name.
 describe() {
     for object in "${objects[@]}"; do
-        code_objects "$object" "$1" | xargs -rd'\n' llvm-readelf-15 --notes | c++filt
+        code_objects "$object" "$1" | xargs -rd'\n' llvm-readelf-15 --notes | llvm-cxxfilt-15
         disassemble "$object" "$1"
     done | awk '
         $1 ~ /^\.(group_segment_fixed_size|max_flat_workgroup_size|private_segment_fixed_size|[sv]gpr_count):$/ { key[$1] = $2 }

@@ -76,16 +76,19 @@ __device__ inline const T* address(const Operand& operand, size_t row, size_t co
 
 template <class T>
 __device__ inline T host_value(const Operand& operand) {
+  const uint64_t bits = operand.value;
   T value{};
-  if constexpr (sizeof(T) <= sizeof operand.value) {
-    __builtin_memcpy(static_cast<void*>(&value), &operand.value, sizeof value);
+  if constexpr (sizeof(T) <= sizeof bits) {
+    __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof value);
   }
   return value;
 }
 
 template <class T>
 __device__ inline T element(const Operand& operand, size_t row, size_t column) {
-  return operand.data ? *address<T>(operand, row, column) : host_value<T>(operand);
+  T value = host_value<T>(operand);
+  if (operand.data) value = *address<T>(operand, row, column);
+  return value;
 }
 
 template <unsigned N, class T>

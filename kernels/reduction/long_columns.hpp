@@ -60,14 +60,47 @@ struct StripShare {
     }
   }
 
+  __device__ bool is_real(size_t first, unsigned i, unsigned j) const {
+    return first + i * step < run.packs() && (kIsPlain || inside[j]);
+  }
+
+  // Loads a batch of an operand that does not lie as the first does, one element at a time.
+  template <class U>
+  __device__ __forceinline__ Arriving<U, W> start_singles(const Operand& operand, size_t first,
+                                                          size_t row) const {
+    // Halves wait in registers of their own, since putting two together waits for both.
+    using Single = std::conditional_t<sizeof(U) == 2, uint16_t, U>;
+    using Held = std::conditional_t<sizeof(U) == 2, uint32_t, U>;
+    const size_t apart = plan.height * plan.fold * operand.row_step;
+    Pack<Held, kBatch * W> held;
+#pragma unroll
+    for (unsigned j = 0; j < W; j++) {
+      const Single* from = address<Single>(operand, row + opaque(row_of[j]), left + column_of[j]);
+#pragma unroll
+      for (unsigned i = 0; i < kBatch; i++, from += apart) {
+        Held single = host_value<Single>(operand);
+        if (operand.data && is_real(first, i, j)) single = *from;
+        held.at[i * W + j] = single;
+      }
+    }
+    if constexpr (sizeof(U) == 2) {
+      Pack<uint32_t, kBatch * W / 2> pairs;
+#pragma unroll
+      for (unsigned k = 0; k < kBatch * W; k += 2) {
+        pairs.at[k / 2] = held.at[k] | held.at[k + 1] << 16;
+      }
+      return reinterpret<Arriving<U, W>>(pairs);
+    } else {
+      return reinterpret<Arriving<U, W>>(held);
+    }
+  }
+
   // Adds up to N batches. The first starts at pack `first`, in the line that starts at `row`.
   template <unsigned N>
   __device__ __forceinline__ void add_batches(size_t first, size_t row) {
     const size_t end = run.packs();
     const unsigned apart = plan.height * plan.fold;
-    const auto is_real = [&](unsigned i, unsigned j) {
-      return first + i * step < end && (kIsPlain || inside[j]);
-    };
+    const auto counts = [&](unsigned i, unsigned j) { return is_real(first, i, j); };
     const auto row_at = [&](unsigned i, unsigned j) { return row + (i * apart + row_of[j]); };
     const auto load = [&](auto slot) -> Arriving<typename decltype(slot)::Type, W> {
       using U = typename decltype(slot)::Type;
@@ -80,18 +113,7 @@ struct StripShare {
         if (operand.column_step && operand.row_step == in.at[0].row_step) {
           return start_beside<W>(from + run.head, first, step, end);
         }
-        Pack<U, kBatch * W> batch = repeated<kBatch * W>(host_value<U>(operand));
-        if (from) {
-#pragma unroll
-          for (unsigned j = 0; j < W; j++) {
-            from = address<U>(operand, row + opaque(row_of[j]), left + column_of[j]);
-#pragma unroll
-            for (unsigned i = 0; i < kBatch; i++, from += apart * operand.row_step) {
-              if (is_real(i, j)) batch.at[i * W + j] = *from;
-            }
-          }
-        }
-        return reinterpret<Arriving<U, W>>(batch);
+        return start_singles<U>(operand, first, row);
       }
     };
     with_inputs<F>(load, [&](const auto&... inputs) {
@@ -99,7 +121,7 @@ struct StripShare {
         const size_t skip = size_t(plan.pieces) * kBatch;
         if (plan.deep) add_batches<N - 1>(first + skip * step, row + skip * apart);
       }
-      add_columns<F>(ops, totals, is_real, row_at, inputs.elements()...);
+      add_columns<F>(ops, totals, counts, row_at, inputs.elements()...);
     });
   }
 };

@@ -41,7 +41,13 @@ struct ArrivingRows {
   __device__ Pack<T, kBatch * N> elements() const {
     Pack<Pack<T, N>, kBatch> batch;
 #pragma unroll
-    for (unsigned i = 0; i < kBatch; i++) batch.at[i] = unpack<T, N>(rows[i]);
+    for (unsigned i = 0; i < kBatch; i++) {
+      batch.at[i] = unpack<T, N>(rows[i]);
+      if constexpr (std::is_arithmetic<T>::value && sizeof(T) >= 4) {
+#pragma unroll
+        for (T& element : batch.at[i].at) element = opaque(element);
+      }
+    }
     return reinterpret<Pack<T, kBatch * N>>(batch);
   }
 };
@@ -49,16 +55,13 @@ struct ArrivingRows {
 template <class Op, class F, unsigned N>
 __device__ inline void reduce_down(const Operands<F::kArity>& in, const Output& output,
                                    unsigned rows, size_t left) {
-  Op ops[N];
+  Op ops[N] = {};
   typename Op::Total totals[N];
 #pragma unroll
-  for (unsigned j = 0; j < N; j++) {
-    ops[j].begin(output, [&](unsigned) { return term_at<F>(in, 0, left + j); });
-    totals[j] = Op::none();
-  }
+  for (auto& total : totals) total = Op::none();
 #pragma unroll 1
   for (unsigned row = 0; row < rows; row += kBatch) {
-    const auto is_real = [&](unsigned i, unsigned = 0) { return i == 0 || row + i < rows; };
+    const auto is_real = [&](unsigned i, unsigned = 0) { return row + i < rows; };
     const auto load = [&](auto slot) {
       using T = typename decltype(slot)::Type;
       constexpr unsigned I = decltype(slot)::kIndex;
@@ -74,11 +77,15 @@ __device__ inline void reduce_down(const Operands<F::kArity>& in, const Output& 
       }
       return batch;
     };
-    with_inputs<F>(load, [&](const auto&... inputs) {
+    const auto add = [&](const auto&... inputs) {
+#pragma unroll
+      for (unsigned j = 0; j < N; j++) {
+        if (row == 0) ops[j].begin(output, [&](unsigned) { return F::apply(inputs.at[j]...); });
+      }
       add_columns<F>(
-          ops, totals, is_real, [&](unsigned i, unsigned) { return row + i; },
-          inputs.elements()...);
-    });
+          ops, totals, is_real, [&](unsigned i, unsigned) { return row + i; }, inputs...);
+    };
+    with_inputs<F>(load, [&](const auto&... arriving) { add(arriving.elements()...); });
   }
   Op::finish(output, [&](auto result_of) {
     using Result = decltype(result_of(totals[0]));
