@@ -5,7 +5,12 @@ fn main() {
     let peers = peers.file("kernels/libraries.cpp");
     #[cfg(feature = "sort")]
     let peers = peers.file("kernels/primitives.cpp");
-    peers.cpu_checks(false).compile();
-    #[cfg(feature = "algorithms")]
-    hip_build::Kernels::new("kernels/maps.rs").cpu_checks(false).compile();
+    let all = [
+        peers,
+        #[cfg(feature = "algorithms")]
+        hip_build::Kernels::new("kernels/maps.rs"),
+        #[cfg(feature = "algorithms")]
+        hip_build::Kernels::new("kernels/reductions.rs"),
+    ];
+    hip_build::Kernels::compile_all(all.map(|kernels| kernels.cpu_checks(false)));
 }

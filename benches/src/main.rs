@@ -20,6 +20,7 @@ mod sums;
 mod timing;
 mod torch;
 mod transfers;
+mod tune;
 
 mod kernels {
     hip_rt::include_kernels!("peers");
@@ -109,6 +110,10 @@ struct Options {
     /// The peers in `algorithms`
     #[arg(long, value_delimiter = ',', default_value = "pytorch,compiled,vendor")]
     peers: Vec<Peer>,
+    /// Searches the reductions' thresholds for this card, and writes a file for HIP_KERNELS_TUNING
+    #[arg(long, value_name = "FILE", num_args = 0..=1, conflicts_with = "sections")]
+    #[arg(default_missing_value = "hip-kernels-tuning.toml")]
+    tune: Option<PathBuf>,
 }
 
 /// What the sections share.
@@ -128,6 +133,11 @@ fn main() -> Result<()> {
         (chosen, _) => chosen,
     };
     let stream = Device::new(0)?.stream()?;
+    let bytes = usize::from(options.megabytes) * 1_000_000;
+    let widths = shapes::widths(&options.widths, options.seed, bytes / 4);
+    if let Some(path) = &options.tune {
+        return tune::run(&stream, bytes, &widths, path);
+    }
     let uses_torch = |section: &Section| match section {
         Section::Libraries | Section::Transfers | Section::Calls => false,
         #[cfg(feature = "algorithms")]
@@ -138,12 +148,11 @@ fn main() -> Result<()> {
     };
     let wants_torch = !options.no_torch && PLATFORM != "cpu" && sections.iter().any(uses_torch);
     let mut bench = Bench {
-        bytes: usize::from(options.megabytes) * 1_000_000,
+        bytes,
         torch: wants_torch.then(Torch::start).flatten(),
         report: Report::new(stream.device())?,
         stream,
     };
-    let widths = shapes::widths(&options.widths, options.seed, bench.bytes / 4);
     for &section in sections {
         bench.report.begin(section)?;
         match section {

@@ -6,6 +6,7 @@
 
 mod indexed;
 mod primitives;
+mod reductions;
 mod scan;
 #[cfg(feature = "sort")]
 mod sort;
@@ -19,6 +20,7 @@ use trials::{Element, Trials, samples, value_at};
 
 pub fn run(bench: &mut Bench, options: &Options, widths: &[usize]) -> Result<()> {
     let trials = &mut Trials::new(bench, options, widths)?;
+    reductions::run(trials)?;
     scan::run(trials)?;
     transpose::run(trials)?;
     indexed::run(trials)?;
