@@ -52,6 +52,18 @@ struct ArrivingRows {
   }
 };
 
+// Adds the batch that starts at `row`. The first row gives the operators their samples.
+template <class F, class Op, unsigned N, class IsReal, class... Inputs>
+__device__ __forceinline__ void add_rows(Op (&ops)[N], typename Op::Total (&totals)[N],
+                                         const Output& output, unsigned row, const IsReal& is_real,
+                                         const Inputs&... inputs) {
+#pragma unroll
+  for (unsigned j = 0; j < N; j++) {
+    if (row == 0) ops[j].begin(output, [&](unsigned) { return F::apply(inputs.at[j]...); });
+  }
+  add_columns<F>(ops, totals, is_real, [&](unsigned i, unsigned) { return row + i; }, inputs...);
+}
+
 template <class Op, class F, unsigned N>
 __device__ inline void reduce_down(const Operands<F::kArity>& in, const Output& output,
                                    unsigned rows, size_t left) {
@@ -77,15 +89,9 @@ __device__ inline void reduce_down(const Operands<F::kArity>& in, const Output& 
       }
       return batch;
     };
-    const auto add = [&](const auto&... inputs) {
-#pragma unroll
-      for (unsigned j = 0; j < N; j++) {
-        if (row == 0) ops[j].begin(output, [&](unsigned) { return F::apply(inputs.at[j]...); });
-      }
-      add_columns<F>(
-          ops, totals, is_real, [&](unsigned i, unsigned) { return row + i; }, inputs...);
-    };
-    with_inputs<F>(load, [&](const auto&... arriving) { add(arriving.elements()...); });
+    with_inputs<F>(load, [&](const auto&... inputs) {
+      add_rows<F>(ops, totals, output, row, is_real, inputs.elements()...);
+    });
   }
   Op::finish(output, [&](auto result_of) {
     using Result = decltype(result_of(totals[0]));
