@@ -71,6 +71,7 @@ struct LongRows {
     piece_packs: u32,
     whole_blocks: u32,
     turns: u32,
+    by_piece: bool,
     streaming: bool,
 }
 
@@ -91,6 +92,5 @@ struct LongColumns {
     pieces: u32,
     lanes: u32,
     height: u32,
-    deep: bool,
     streaming: bool,
 }

@@ -14,9 +14,9 @@ namespace hip_kernels {
 
 // What only a rebuild can change. src/tuning/table.rs has the rest.
 struct Tuning {
-  // The most batches that a thread of a long row, or of long columns, loads before it uses any.
-  unsigned row_batches, column_batches;
-  // Bytes that a thread loads at once when it gathers other blocks' totals.
+  // The most batches that a thread of a long row loads before it uses any.
+  unsigned row_batches;
+  // The most bytes that a thread loads at once when it gathers other blocks' totals.
   unsigned gather_bytes;
   // Blocks that must fit on a compute unit, which sets a kernel's budget of registers. Left to
   // aim for more blocks, a compiler saves registers by issuing loads one at a time.
@@ -27,10 +27,10 @@ struct Tuning {
 };
 
 #if defined(__HIP_PLATFORM_NVIDIA__)
-constexpr Tuning kTuning{3, 2, 64, 3, 4, 5, false};
+constexpr Tuning kTuning{3, 128, 3, 4, 6, false};
 #else
 // gfx906 is half occupied at five blocks, which leaves a thread 48 registers.
-constexpr Tuning kTuning{1, 1, 32, 5, 5, 5, true};
+constexpr Tuning kTuning{1, 32, 5, 5, 5, true};
 #endif
 
 // For a load that may be dropped, in whole or in part. The checks of `cpu` let it reach between a
@@ -155,6 +155,23 @@ __device__ inline bool in_all_lanes(bool holds) { return __all(holds); }
 #else
 __device__ inline bool in_all_lanes(bool holds) { return holds; }
 #endif
+
+// Reads shared memory in one access. NVIDIA's compiler otherwise splits it, to share the parts with
+// another branch that reads them one by one.
+#if defined(__HIP_PLATFORM_NVIDIA__)
+__device__ inline Bits read_whole(const Bits* from) {
+  Bits bits;
+  asm volatile("ld.shared.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+               : "r"(unsigned(__cvta_generic_to_shared(from)))
+               : "memory");
+  return bits;
+}
+#endif
+template <class T>
+__device__ inline T read_whole(const T* from) {
+  return *from;
+}
 
 // Two hints for AMD's compiler, which return their argument.
 // `opaque` hides where a value came from. Without it a loop keeps an address for each of its

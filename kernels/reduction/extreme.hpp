@@ -16,6 +16,7 @@ struct Extreme {
   static constexpr Key kLowest =
       kIsFloat ? -std::numeric_limits<Key>::infinity() : std::numeric_limits<Key>::lowest();
   static constexpr unsigned kResultBytes = sizeof(V);
+  static constexpr bool kIsCheap = true;
 
   struct alignas(sizeof(Key) == 8 ? 16 : 4) Total {
     Key key;
@@ -52,20 +53,31 @@ struct Extreme {
     mirror = mirror_for(output);
   }
 
+  struct Winner {
+    Key key;
+    unsigned term;
+  };
+
+  // The winner of N terms from `First` on. In pairs, few comparisons wait for each other.
+  template <unsigned First, unsigned N, class Term, class IsReal>
+  __device__ __forceinline__ Winner winner_of(const Term& term, const IsReal& is_real) const {
+    if constexpr (N == 1) {
+      const Key key = mirrored(Key(is_real(First) ? term(First) : V{}), mirror);
+      return {First > 0 || is_real(0) ? key : kLowest, First};
+    } else {
+      const Winner left = winner_of<First, N / 2>(term, is_real);
+      const Winner right = winner_of<First + N / 2, N - N / 2>(term, is_real);
+      const bool wins = is_real(First + N / 2) & beats(right.key, left.key);
+      return {wins ? right.key : left.key, wins ? right.term : left.term};
+    }
+  }
+
   template <unsigned N, class Term, class IsReal, class Index>
   __device__ __forceinline__ void add(Total& total, const Term& term, const IsReal& is_real,
                                       const Index& index) const {
-    Key best = kLowest;
-    unsigned winner = 0;
-#pragma unroll
-    for (unsigned i = 0; i < N; i++) {
-      const Key key = mirrored(Key(is_real(i) ? term(i) : V{}), mirror);
-      const bool wins = is_real(i) & (i == 0 || beats(key, best));
-      best = wins ? key : best;
-      winner = wins ? i : winner;
-    }
-    const uint64_t at = index(winner);
-    total = join(total, {best, uint32_t(at), uint32_t(at >> 32)});
+    const Winner winner = winner_of<0, N>(term, is_real);
+    const uint64_t at = index(winner.term);
+    total = join(total, {winner.key, uint32_t(at), uint32_t(at >> 32)});
   }
 
   template <class Store>

@@ -46,6 +46,17 @@ __device__ inline A join_group(A total, unsigned lanes, A* shared) {
   return total;
 }
 
+// Shares the indices below `count` among the block. All threads go round the loop equally often:
+// where some leave early for a barrier, CUDA 13.0's assembler has let them overwrite a uniform
+// register that the rest of their wave still needed.
+template <class Step>
+__device__ __forceinline__ void for_each_index(unsigned count, const Step& step) {
+#pragma unroll 1
+  for (unsigned first = 0; first < count; first += kBlock) {
+    if (first + threadIdx.x < count) step(first + threadIdx.x);
+  }
+}
+
 // Joins the rows of a `height` x `width` table in shared memory into its first row.
 // The whole block calls it, straight after writing the table.
 template <class Op, class A>
@@ -53,10 +64,8 @@ __device__ inline void join_table(A* table, unsigned height, unsigned width) {
   __syncthreads();
   while (height > 1) {
     const unsigned kept = (height + 1) / 2;
-#pragma unroll 1
-    for (unsigned i = threadIdx.x; i < (height - kept) * width; i += kBlock) {
-      table[i] = Op::join(table[i], table[kept * width + i]);
-    }
+    for_each_index((height - kept) * width,
+                   [&](unsigned i) { table[i] = Op::join(table[i], table[kept * width + i]); });
     height = kept;
     __syncthreads();
   }
@@ -82,15 +91,15 @@ __device__ inline bool arrives_last(unsigned* ticket, unsigned blocks, void* sha
 }
 
 template <class A>
-constexpr unsigned kGather = kTuning.gather_bytes / sizeof(A);
+constexpr unsigned kGather =
+    kTuning.gather_bytes / sizeof(A) < 8 ? kTuning.gather_bytes / sizeof(A) : 8;
 
 // Joins `members` rows of `width` totals, `stride` apart in global memory, into the first row
 // of `table`. The block's threads stand `height` rows high.
 template <class Op, class A>
 __device__ inline void gather(A* table, const A* rows, unsigned members, size_t stride,
                               unsigned width, unsigned height) {
-#pragma unroll 1
-  for (unsigned i = threadIdx.x; i < height * width; i += kBlock) {
+  for_each_index(height * width, [&](unsigned i) {
     const A* next = rows + i / width * stride + i % width;
     A total = Op::none();
 #pragma unroll 1
@@ -104,7 +113,7 @@ __device__ inline void gather(A* table, const A* rows, unsigned members, size_t 
       for (unsigned k = 0; k < kGather<A>; k++) total = Op::join(total, loaded[k]);
     }
     table[i] = total;
-  }
+  });
   join_table<Op>(table, smaller(height, members), width);
 }
 
@@ -128,9 +137,7 @@ __device__ inline bool join_pieces(A* table, unsigned width, unsigned job, unsig
     const unsigned members = smaller(family, pieces - eldest);
     const size_t stride = spacing * width;
     if (members > 1) {
-#pragma unroll 1
-      for (unsigned i = threadIdx.x; i < width; i += kBlock)
-        partials[piece * stride + i] = table[i];
+      for_each_index(width, [&](unsigned i) { partials[piece * stride + i] = table[i]; });
       if (threadIdx.x < width) fence();
       // No two families, of any level, have the same second member.
       if (!arrives_last(tickets + (eldest + 1) * spacing, members, table)) return false;

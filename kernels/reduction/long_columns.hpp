@@ -16,8 +16,6 @@ struct LongColumns {
   // Its threads stand `lanes` wide and `height` high. That many lines span whole packs, and the
   // lanes cover the strip at any alignment that it has.
   unsigned lanes, height;
-  // Whether a thread keeps a second batch in flight, where it has the registers.
-  bool deep;
   bool streaming;
 };
 
@@ -31,7 +29,6 @@ struct StripShare {
   using T = Lead<F>;
   static constexpr unsigned W = kPack<T>;
   static constexpr bool kIsPlain = std::is_same<F, Same<T>>::value;
-  static constexpr unsigned kBatches = kIsPlainSum<Op, F> && W <= 4 ? kTuning.column_batches : 1;
 
   const Operands<F::kArity>& in;
   const LongColumns& plan;
@@ -62,6 +59,24 @@ struct StripShare {
 
   __device__ bool is_real(size_t first, unsigned i, unsigned j) const {
     return first + i * step < run.packs() && (kIsPlain || inside[j]);
+  }
+
+  // Loads a batch of an operand that has one element for each line.
+  template <class U>
+  __device__ __forceinline__ Arriving<U, W> start_repeated(const Operand& operand,
+                                                           size_t row) const {
+    U singles[kBatch] = {};
+#pragma unroll
+    for (unsigned i = 0; i < kBatch; i++) {
+      const size_t own = row + i * plan.height;
+      if (own < plan.rows) singles[i] = element<U>(operand, own, 0);
+    }
+    Arriving<U, W> batch;
+#pragma unroll
+    for (unsigned i = 0; i < kBatch; i++) {
+      batch.raw.at[i] = reinterpret<typename Arriving<U, W>::Raw>(repeated<W>(singles[i]));
+    }
+    return batch;
   }
 
   // Loads a batch of an operand that does not lie as the first does, one element at a time.
@@ -95,34 +110,42 @@ struct StripShare {
     }
   }
 
-  // Adds up to N batches. The first starts at pack `first`, in the line that starts at `row`.
-  template <unsigned N>
-  __device__ __forceinline__ void add_batches(size_t first, size_t row) {
+  // Starts to load the batch that begins at pack `first`, in the line that begins at `row`.
+  template <unsigned I, class U>
+  __device__ __forceinline__ Arriving<U, W> start(Slot<I, U>, size_t first, size_t row) const {
+    const Operand& operand = in.at[I];
+    const U* from = static_cast<const U*>(operand.data);
     const size_t end = run.packs();
+    if constexpr (I == 0) {
+      const Bits* packs = reinterpret_cast<const Bits*>(from + run.head);
+      return {start_batch<load_ahead>(packs, first, step, end, plan.streaming)};
+    } else {
+      if (operand.column_step && operand.row_step == in.at[0].row_step) {
+        return start_beside<load_ahead, W>(from + run.head, first, step, end, plan.streaming);
+      }
+      if (!operand.column_step && plan.fold == 1) return start_repeated<U>(operand, row);
+      return start_singles<U>(operand, first, row);
+    }
+  }
+
+  template <class... Inputs>
+  __device__ __forceinline__ void add(size_t first, size_t row, const Inputs&... inputs) {
     const unsigned apart = plan.height * plan.fold;
-    const auto counts = [&](unsigned i, unsigned j) { return is_real(first, i, j); };
-    const auto row_at = [&](unsigned i, unsigned j) { return row + (i * apart + row_of[j]); };
-    const auto load = [&](auto slot) -> Arriving<typename decltype(slot)::Type, W> {
-      using U = typename decltype(slot)::Type;
-      const Operand& operand = in.at[decltype(slot)::kIndex];
-      const U* from = static_cast<const U*>(operand.data);
-      if constexpr (decltype(slot)::kIndex == 0) {
-        const Bits* packs = reinterpret_cast<const Bits*>(from + run.head);
-        return {start_batch<load_ahead>(packs, first, step, end, plan.streaming)};
-      } else {
-        if (operand.column_step && operand.row_step == in.at[0].row_step) {
-          return start_beside<W>(from + run.head, first, step, end);
-        }
-        return start_singles<U>(operand, first, row);
-      }
-    };
-    with_inputs<F>(load, [&](const auto&... inputs) {
-      if constexpr (N > 1) {
-        const size_t skip = size_t(plan.pieces) * kBatch;
-        if (plan.deep) add_batches<N - 1>(first + skip * step, row + skip * apart);
-      }
-      add_columns<F>(ops, totals, counts, row_at, inputs.elements()...);
-    });
+    add_columns<F>(
+        ops, totals, [&](unsigned i, unsigned j) { return is_real(first, i, j); },
+        [&](unsigned i, unsigned j) { return row + (i * apart + row_of[j]); },
+        inputs.elements()...);
+  }
+
+  // Adds that batch, and every `pieces`-th after it.
+  __device__ __forceinline__ void add_all(ptrdiff_t first, size_t row) {
+    const size_t lines = size_t(plan.pieces) * kBatch;
+#pragma unroll 1
+    for (; first < ptrdiff_t(run.packs()); first += lines * step) {
+      with_inputs<F>([&](auto slot) { return start(slot, first, row); },
+                     [&](const auto&... inputs) { add(first, row, inputs...); });
+      row += lines * (plan.height * plan.fold);
+    }
   }
 };
 
@@ -143,15 +166,9 @@ __device__ inline void reduce_strip(typename Op::Total* table, const Operands<F:
   share.begin(output, place);
 
   if (ptrdiff_t(left + place) < ptrdiff_t(line - pitch + plan.cols)) {
-    const size_t skip = size_t(plan.pieces) * kBatch * (plan.deep ? Share::kBatches : 1);
     // The pack that holds the head has index -1, which as a size_t is past the end.
-    ptrdiff_t first = (past_head + place) / ptrdiff_t(W) + piece * share.step * kBatch;
-    size_t row = (y + size_t(piece) * kBatch * plan.height) * plan.fold;
-#pragma unroll 1
-    for (; first < ptrdiff_t(run.packs()); first += skip * share.step) {
-      share.template add_batches<Share::kBatches>(first, row);
-      row += skip * (plan.height * plan.fold);
-    }
+    share.add_all((past_head + place) / ptrdiff_t(W) + piece * share.step * kBatch,
+                  (y + size_t(piece) * kBatch * plan.height) * plan.fold);
   }
 #pragma unroll
   for (unsigned j = 0; j < W; j++) {

@@ -18,8 +18,21 @@ struct LongRows {
   // Zero for a result from each row. Otherwise all rows give one result, which this many blocks
   // share. A group of threads then takes `turns` rows, which is 1 unless they are tiny.
   unsigned whole_blocks, turns;
+  // Whether the same piece of all rows comes before the next, so that they share the same part of
+  // a repeated row while it is in the cache.
+  bool by_piece;
   bool streaming;
 };
+
+// With several inputs, or much arithmetic in doubles, more threads do better than more batches.
+template <class Op, class F>
+constexpr bool kIsLight = F::kArity == 1 && Op::kIsCheap;
+template <class Op, class F>
+constexpr unsigned kRowBatches = kIsLight<Op, F> ? kTuning.row_batches : 1;
+template <class Op, class F>
+constexpr unsigned kLongRowBlocks = kIsLight<Op, F>
+                                        ? blocks_for<Op, F>(kTuning.long_row_blocks, 0, 1)
+                                        : blocks_for<Op, F>(4, kPack<Lead<F>>, 0);
 
 // One thread's share of a row.
 template <class Op, class F>
@@ -30,9 +43,21 @@ struct RowShare {
 
   const Operands<F::kArity>& in;
   const LongRows& plan;
-  const Op& op;
+  const Output& output;
   size_t row;
   unsigned lane, lanes;
+  Op op;
+  bool has_begun;
+
+  // Call it after the first loads, so that the operator's samples are in flight with them.
+  __device__ __forceinline__ void begin() {
+    if (has_begun) return;
+    has_begun = true;
+    op.begin(output, [&](unsigned which) {
+      const size_t from = plan.whole_blocks ? sampled(plan.rows, which) : row;
+      return term_at<F>(in, from, sampled(plan.cols, which));
+    });
+  }
 
   __device__ size_t index(size_t column) const {
     return plan.whole_blocks ? row * plan.cols + column : column;
@@ -42,7 +67,7 @@ struct RowShare {
   template <unsigned N, class IsReal, class Column, class Meanwhile>
   __device__ __forceinline__ void add_singles(Total& total, const IsReal& is_real,
                                               const Column& column,
-                                              const Meanwhile& meanwhile) const {
+                                              const Meanwhile& meanwhile) {
     const auto load = [&](auto slot) {
       Pack<typename decltype(slot)::Type, N> pack{};
       if (is_real(0)) {
@@ -55,6 +80,8 @@ struct RowShare {
     };
     with_inputs<F>(load, [&](const auto&... inputs) {
       meanwhile();
+      if (!is_real(0)) return;
+      begin();
       add_terms<F, N>(op, total, is_real, [&](unsigned i) { return index(column(i)); }, inputs...);
     });
   }
@@ -63,7 +90,7 @@ struct RowShare {
   // the first is used.
   template <unsigned N>
   __device__ __forceinline__ void add_batches(Total& total, size_t left, unsigned first,
-                                              unsigned end) const {
+                                              unsigned end) {
     const auto load = [&](auto slot) -> Arriving<typename decltype(slot)::Type, W> {
       using U = typename decltype(slot)::Type;
       const Operand& operand = in.at[decltype(slot)::kIndex];
@@ -72,7 +99,8 @@ struct RowShare {
         return {start_batch<load_once>(packs, first, lanes, end, plan.streaming)};
       } else {
         if (operand.column_step) {
-          return start_beside<W>(address<U>(operand, row, left), first, lanes, end);
+          return start_beside<load_once, W>(address<U>(operand, row, left), first, lanes, end,
+                                            plan.streaming && operand.row_step > 0);
         }
         return reinterpret<Arriving<U, W>>(repeated<kBatch * W>(element<U>(operand, row, 0)));
       }
@@ -82,6 +110,7 @@ struct RowShare {
         const unsigned next = first + kBatch * lanes;
         if (next < end) add_batches<N - 1>(total, left, next, end);
       }
+      begin();
       add_terms<F, kBatch * W>(
           op, total, [&](unsigned i) { return i < W || first + i / W * lanes < end; },
           [&](unsigned i) { return index(left + ((first + i / W * lanes) * W + i % W)); },
@@ -90,9 +119,9 @@ struct RowShare {
   }
 
   // The first piece has the edges.
-  __device__ __forceinline__ void add_piece(Total& total, unsigned piece) const {
+  __device__ __forceinline__ void add_piece(Total& total, unsigned piece) {
     constexpr unsigned kEdges = (2 * W - 1) / kFewestLanes + 1;
-    constexpr unsigned kBatches = F::kArity == 1 ? kTuning.row_batches : 1;
+    constexpr unsigned kBatches = kRowBatches<Op, F>;
     // The packs start on a cache line, if the lanes can cover so long a head.
     const unsigned alignment = smaller<unsigned>(lanes * kEdges * sizeof(T) / 2, kCacheLine);
     const Run<T> run(lead_row<F>(in, row), plan.cols, alignment);
@@ -112,7 +141,7 @@ struct RowShare {
 
   // A row that is a single batch of elements for its group. A small matrix takes as long as a
   // thread's chain of instructions, and this one is short.
-  __device__ __forceinline__ void add_tiny(Total& total) const {
+  __device__ __forceinline__ void add_tiny(Total& total) {
     const unsigned cols = plan.cols;
     add_singles<kBatch>(
         total, [&](unsigned i) { return lane + i * lanes < cols; },
@@ -121,31 +150,27 @@ struct RowShare {
 };
 
 template <class Op, class F>
-constexpr unsigned kLongRowBlocks = F::kArity == 1
-                                        ? blocks_for<Op, F>(kTuning.long_row_blocks, 0, 1)
-                                        : blocks_for<Op, F>(4, kPack<Lead<F>>, 0);
-
-template <class Op, class F>
 __global__ void __launch_bounds__(kBlock, (kLongRowBlocks<Op, F>))
     reduce_long_rows(Operands<F::kArity> in, Output output, LongRows plan, void* partials,
                      unsigned* tickets) {
   __shared__ typename Op::Total table[kBlock];
   const unsigned lanes = 1u << plan.lane_bits, lane = threadIdx.x & (lanes - 1);
   const unsigned groups = kBlock >> plan.lane_bits, pieces = plan.pieces;
-  const unsigned band = pieces == 1 ? block_index() : block_index() / pieces;
-  const unsigned piece = block_index() - band * pieces;
+  unsigned band = block_index(), piece = 0;
+  if (pieces > 1) {
+    const unsigned minor = plan.by_piece ? unsigned(plan.rows) : pieces;
+    const unsigned quotient = band / minor, remainder = band - quotient * minor;
+    band = plan.by_piece ? remainder : quotient;
+    piece = plan.by_piece ? quotient : remainder;
+  }
   const size_t first_row = size_t(band) * (groups * plan.turns);
-  if (first_row >= plan.rows) return;
+  if (first_row >= plan.rows || piece >= pieces) return;
   const size_t row = first_row + (threadIdx.x >> plan.lane_bits);
   const bool whole = plan.whole_blocks > 0;
 
   typename Op::Total total = Op::none();
   if (row < plan.rows) {
-    Op op;
-    op.begin(output, [&](unsigned which) {
-      return term_at<F>(in, whole ? sampled(plan.rows, which) : row, sampled(plan.cols, which));
-    });
-    RowShare<Op, F> share{in, plan, op, row, lane, lanes};
+    RowShare<Op, F> share{in, plan, output, row, lane, lanes};
     if (plan.cols <= kBatch * lanes) {
       const size_t end = smaller(first_row + groups * plan.turns, plan.rows);
 #pragma unroll 1

@@ -14,6 +14,7 @@ struct Moments {
   };
   using Result = std::conditional_t<std::is_same<Promoted<V>, float>::value, float, double>;
   static constexpr unsigned kResultBytes = sizeof(Result);
+  static constexpr bool kIsCheap = false;
 
   double pivot;
 
@@ -79,6 +80,7 @@ struct ScaledSquares {
     int64_t level;
   };
   static constexpr unsigned kResultBytes = sizeof(double);
+  static constexpr bool kIsCheap = false;
   static constexpr double kDown = 0x1p-600, kUp = 0x1p600;
 
   __device__ static Total none() { return {0, -1}; }

@@ -9,9 +9,11 @@
 //                          `sample(2)` are terms from its start, middle and end.
 //   add<N>(total, term, is_real, index)
 //                          Adds `term(i)` for each i below N that `is_real(i)`, and calls `term`
-//                          for no other. `index(i)` is its place in the line, and grows with i.
+//                          for no other. Only term 0 may be unreal and have real ones after it.
+//                          `index(i)` is a term's place in the line, and grows with i.
 //   finish(output, store)  Calls `store` with a function from a total to a result.
 //   kResultBytes           The size of its narrowest result.
+//   kIsCheap               Whether `add` takes little time and few registers.
 #pragma once
 
 #include "../operand.hpp"
@@ -41,6 +43,7 @@ struct Sum {
   using Total = hip_kernels::Total<V>;
   using Result = std::conditional_t<std::is_integral<V>::value, int64_t, Promoted<V>>;
   static constexpr unsigned kResultBytes = sizeof(Result);
+  static constexpr bool kIsCheap = true;
 
   __device__ static Total none() { return {}; }
   __device__ static Total join(Total a, Total b) {
@@ -91,6 +94,7 @@ struct Fold {
       Word bits, some;
     };
     static constexpr unsigned kResultBytes = sizeof(V);
+    static constexpr bool kIsCheap = false;
 
     __device__ static Total of(V value) { return {reinterpret<Word>(Values{{value}}), 1}; }
     __device__ static V value(Total total) { return reinterpret<Values>(total.bits).at[0]; }

@@ -30,26 +30,25 @@ struct Tiled {
   // Whether every group is aligned to its size.
   bool aligned;
 
-  __device__ T at(unsigned row, unsigned column) const {
-    return copy[row * row_step + column * column_step];
+  __device__ Pack<T, 1> single(unsigned row, unsigned column) const {
+    return {{copy[row * row_step + column * column_step]}};
   }
 
   __device__ Pack<T, kGroup> group(unsigned row, unsigned column) const {
-    struct alignas(kGroup * sizeof(T) < 16 ? kGroup * sizeof(T) : 16) Group {
-      Pack<T, kGroup> pack;
-    };
-    if (aligned) return reinterpret_cast<const Group*>(copy + row * row_step + column)->pack;
-    return some<kGroup>(row, column, kGroup);
-  }
-
-  // The first `count` of N elements, and then zeros.
-  template <unsigned N>
-  __device__ Pack<T, N> some(unsigned row, unsigned column, unsigned count) const {
-    Pack<T, N> pack{};
+    const T* from = copy + row * row_step + column * column_step;
+    if constexpr (sizeof(T) > 1) {
+      using Word = std::conditional_t<sizeof(T) == 2, uint64_t, Bits>;
+      Pack<Word, kGroup * sizeof(T) / sizeof(Word)> words;
+      if (aligned) {
+        const Word* next = reinterpret_cast<const Word*>(from);
 #pragma unroll
-    for (unsigned i = 0; i < N; i++) {
-      if (i < count) pack.at[i] = at(row, column + i);
+        for (Word& word : words.at) word = read_whole(next++);
+        return reinterpret<Pack<T, kGroup>>(words);
+      }
     }
+    Pack<T, kGroup> pack;
+#pragma unroll
+    for (unsigned i = 0; i < kGroup; i++) pack.at[i] = from[i * column_step];
     return pack;
   }
 };
@@ -99,10 +98,12 @@ __device__ inline auto load_share(Slot<I, T>, const Operand& operand, const Shor
 // How many groups further on a thread starts its rows, so that the threads of a wave read from
 // different banks. Rows that are not whole groups apart do that by themselves.
 template <class T>
-__device__ inline unsigned rotation(unsigned row, unsigned lanes, unsigned pitch, unsigned groups) {
+__device__ inline unsigned rotation(unsigned lanes, unsigned pitch, unsigned groups) {
   constexpr unsigned kAcrossBanks = 128 / (kGroup * sizeof(T));
-  if (pitch % kGroup > 0 || groups < 2) return 0;
-  return row * (lanes - pitch / kGroup) % kAcrossBanks % groups;
+  if (pitch % kGroup > 0) return 0;
+  const unsigned power_of_two = smaller(pitch / kGroup & -(pitch / kGroup), kAcrossBanks);
+  const unsigned turn = (threadIdx.x % kAcrossBanks * power_of_two / kAcrossBanks) & -lanes;
+  return turn < groups ? turn : 0;
 }
 
 template <class Op, class F, class... T>
@@ -112,15 +113,17 @@ __device__ __forceinline__ void reduce_tile(const Operands<F::kArity>& in, const
   __syncthreads();
   const unsigned lanes = 1u << plan.lane_bits, lane = threadIdx.x & (lanes - 1);
   const unsigned own_row = threadIdx.x >> plan.lane_bits;
-  const unsigned groups = plan.cols / kGroup, rest = plan.cols % kGroup;
-  const unsigned turn = rotation<Lead<F>>(own_row, lanes, in.at[0].row_step, groups);
+  const unsigned groups = plan.cols / kGroup;
+  // The last threads, which may have a group less, take the columns that are left over.
+  const unsigned rest = groups * kGroup + (lanes - 1 - lane);
+  const unsigned turn = rotation<Lead<F>>(lanes, in.at[0].row_step, groups);
 #pragma unroll 1
   for (unsigned top = 0; top < height; top += kBlock >> plan.lane_bits) {
     const unsigned row = top + own_row;
     typename Op::Total total = Op::none();
     if (row < height) {
       Op op;
-      op.begin(output, [&](unsigned) { return F::apply(tiled.at(row, 0)...); });
+      op.begin(output, [&](unsigned) { return F::apply(tiled.single(row, 0).at[0]...); });
 #pragma unroll 1
       for (unsigned k = lane; k < groups; k += lanes) {
         const unsigned column = (k + turn < groups ? k + turn : k + turn - groups) * kGroup;
@@ -128,12 +131,11 @@ __device__ __forceinline__ void reduce_tile(const Operands<F::kArity>& in, const
             op, total, [](unsigned) { return true; }, [&](unsigned i) { return column + i; },
             tiled.group(row, column)...);
       }
-      if (rest > 0 && lane == lanes - 1) {
-        const unsigned column = groups * kGroup;
-        add_terms<F, kGroup - 1>(
-            op, total, [&](unsigned i) { return i == 0 || i < rest; },
-            [&](unsigned i) { return column + i; },
-            tiled.template some<kGroup - 1>(row, column, rest)...);
+#pragma unroll 1
+      for (unsigned column = rest; column < plan.cols; column += lanes) {
+        add_terms<F, 1>(
+            op, total, [](unsigned) { return true; }, [&](unsigned) { return column; },
+            tiled.single(row, column)...);
       }
     }
     if (lanes > 1) total = join_lanes<Op>(total, lanes);

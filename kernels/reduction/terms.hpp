@@ -15,7 +15,7 @@ constexpr bool kIsPlainSum =
     std::is_same<F, Same<Lead<F>>>::value && std::is_same<Op, Sum<Lead<F>>>::value;
 
 // The blocks that must fit on a unit: `of_sums` for a plain sum, and otherwise as many as leave
-// a thread the registers for a batch of N elements a load, and for `totals` totals.
+// a thread the registers for a batch of `n` elements a load, and for its `totals`.
 template <class Op, class F>
 constexpr unsigned blocks_for(unsigned of_sums, unsigned n, unsigned totals) {
   // Both gfx906 and NVIDIA's cards have 256 registers for each thread of one block.
@@ -90,12 +90,13 @@ struct Arriving {
 };
 
 // What `start_batch` does, for an input of any alignment and size.
-template <unsigned W, class T, class Index>
-__device__ inline Arriving<T, W> start_beside(const T* from, Index first, Index step, Index end) {
+template <Bits (*Stream)(const Bits*), unsigned W, class T, class Index>
+__device__ inline Arriving<T, W> start_beside(const T* from, Index first, Index step, Index end,
+                                              bool streaming) {
   using Raw = typename Arriving<T, W>::Raw;
   if constexpr (Arriving<T, W>::kIsBits && !kTuning.unaligned_loads) {
     const Bits* packs = reinterpret_cast<const Bits*>(from);
-    if (to_boundary(from) == 0) return {start_batch<load>(packs, first, step, end, false)};
+    if (to_boundary(from) == 0) return {start_batch<Stream>(packs, first, step, end, streaming)};
   }
   Arriving<T, W> batch{};
   Index index = opaque(first);

@@ -31,7 +31,6 @@ pub fn plan(job: &Job<'_>, results: usize) -> Plan {
         pieces: pieces(job, &strip) as u32,
         lanes: strip.lanes as u32,
         height: strip.height as u32,
-        deep: !job.cached && tuning.deep_columns == 1,
         streaming: job.streams() && job.is_dense(lead),
     })
 }
@@ -115,8 +114,12 @@ fn pieces(job: &Job<'_>, strip: &Strip) -> usize {
         let is_full = strip.lanes * strip.height > BLOCK / 8 * 7;
         let share =
             if is_full { tuning.full_column_blocks_percent } else { tuning.column_blocks_percent };
+        let mut per_unit = (share * card.blocks_per_unit).div_ceil(100);
+        if is_full && job.operands[1..].iter().any(|operand| operand.bytes() >= lead.bytes()) {
+            per_unit = per_unit.min(tuning.paired_column_blocks);
+        }
         let fewest = card.busy_blocks().div_ceil(strips);
-        (percent(share, resident) / strips).max(fewest).min(batches / 2)
+        (card.units * per_unit / strips).max(fewest).min(batches / 2)
     } else if late.contains(&strips) && !job.cached {
         // The few that start late would run alone, so all are made short.
         (batches / tuning.joining_batches).min(tuning.late_pieces)

@@ -57,8 +57,10 @@ fn short_rows(job: &Job<'_>) -> Option<ShortRows> {
         };
         period = period.max(operand.period(PACK_BYTES));
     }
+    let is_full =
+        most / period * period * row_bytes >= percent(tuning.tile_fill_percent, tuning.tile_bytes);
     let tile_rows = most.min(lead.rows.div_ceil(job.card.units).max(BLOCK)) / period * period;
-    if tile_rows == 0 {
+    if tile_rows == 0 || !(is_full || lead.pitch_bytes() <= tuning.close_row_bytes) {
         return None;
     }
     let mut parts = [0; MOST_INPUTS];
@@ -93,8 +95,10 @@ fn long_rows(job: &Job<'_>) -> LongRows {
     if pieces <= 1 {
         return in_one_piece(job, lanes(job));
     }
+    let kept = percent(tuning.repeated_row_percent, job.card.cache);
     LongRows {
         pieces: pieces as u32,
+        by_piece: job.operands.iter().any(|operand| operand.pitch == 0 && operand.bytes() > kept),
         piece_packs: packs.div_ceil(pieces).next_multiple_of(BLOCK) as u32,
         ..in_one_piece(job, BLOCK)
     }
@@ -110,6 +114,7 @@ fn in_one_piece(job: &Job<'_>, lanes: usize) -> LongRows {
         piece_packs: (lead.cols / lead.pack()) as u32,
         whole_blocks: 0,
         turns: 1,
+        by_piece: false,
         streaming: job.streams(),
     }
 }

@@ -14,13 +14,12 @@ use crate::grid::{BATCH, BLOCK, LONGEST_CHAIN, PACK_BYTES};
 use crate::layout::Layout;
 use crate::{Summable, Tuning};
 
-const PATHS: [&str; 17] = [
+const PATHS: [&str; 16] = [
     "all rows, in pieces",
     "all rows, in turns",
     "columns in a tree of pieces",
     "columns in one piece",
     "columns in pieces",
-    "deep columns",
     "folded columns",
     "rows in pieces",
     "rows of a block",
@@ -57,7 +56,6 @@ fn paths(plan: &Plan) -> Vec<&'static str> {
             vec![
                 (plan.fold > 1, "folded columns"),
                 (plan.strips > 1, "several strips"),
-                (plan.deep && plan.rows > 1000, "deep columns"),
                 (plan.pieces == 1, "columns in one piece"),
                 (plan.pieces > 1, "columns in pieces"),
                 (plan.pieces > largest_family, "columns in a tree of pieces"),

@@ -47,21 +47,25 @@ thresholds! {
     streaming = 1 in 0..=1, Rows [0, 1];
 
     /// Rows of fewer packs go through a tile in shared memory.
-    short_row_packs = 32 in 0..=128, Rows [16, 24, 32, 48, 64, 128];
+    short_row_packs = 128 in 0..=128, Rows [16, 24, 32, 48, 64, 128];
     /// The same for cached rows.
     cached_short_row_packs = 12 in 0..=128, CachedRows [6, 12, 24, 48];
     /// Rows that start at most this many bytes apart go through the tile despite their gaps.
     close_row_bytes = 128 in 0..=512, Rows [];
     /// The bytes of the tile that a block fills.
     tile_bytes = 16384 in 4096..=16384, Rows [8192, 12288, 16384];
+    /// Rows that are further apart go through it only if they fill this percentage of those.
+    tile_fill_percent = 85 in 0..=100, Rows [0, 70, 85, 93];
     /// The most threads that share a row of the tile.
-    tile_lanes = 8 in 1..=16, Rows [1, 2, 4, 8, 16];
+    tile_lanes = 16 in 1..=32, Rows [4, 8, 16, 32];
     /// The most results for which the tile is streamed, in percent of the L2 cache.
     tile_streaming_percent = 40 in 0..=10000, Rows [0, 20, 40, 80, 10000];
     /// The packs that a thread takes of a long row.
     lane_packs = 12 in 4..=1024, Rows [4, 8, 12, 16, 24, 48];
     /// The packs that a thread takes of a piece of a row.
     piece_lane_packs = 12 in 4..=1024, Rows [8, 12, 24, 36, 48];
+    /// Pieces run in the order of their columns if a repeated row is over this percentage of L2.
+    repeated_row_percent = 8 in 0..=10000, Rows [];
     /// A row of up to this many pieces is left whole.
     whole_row_pieces = 2 in 1..=64, Rows [1, 2, 4, 8, 16];
     /// The same for cached rows.
@@ -97,14 +101,14 @@ thresholds! {
     column_blocks_percent = 100 in 10..=1600, Columns [50, 75, 100, 200, 400];
     /// The same where at least seven in eight of a block's threads have work.
     full_column_blocks_percent = 75 in 10..=1600, Columns [50, 75, 100, 200, 400];
+    /// The most such blocks on a compute unit, if each reads two matrices.
+    paired_column_blocks = 2 in 1..=64, Columns [];
     /// So many strips, in percent of the resident blocks, that the last few hardly count.
     many_strips_percent = 250 in 100..=10000, Columns [150, 250, 400, 800];
     /// Up to this percentage, strips beyond the resident ones would run alone, so all are cut.
     late_strips_percent = 150 in 100..=10000, Columns [100, 150, 250, 400];
     /// The most pieces into which they are cut.
     late_pieces = 5 in 1..=64, Columns [3, 5, 8, 16];
-    /// 1 to keep two batches of a column sum in flight, on targets with the registers for it.
-    deep_columns = 0 in 0..=1, Columns [0, 1];
 
     /// The fewest packs of terms that a thread of a large scan takes, in a tile of whole rows.
     scan_packs = 5 in 1..=11, Rows [];
@@ -125,7 +129,13 @@ impl Tuning {
     pub(super) fn built_in(architecture: &str) -> Self {
         match architecture {
             // A CPU switches threads at each shuffle, so few of them share a row.
-            "cpu" => Self { lane_packs: 256, piece_lane_packs: 256, tile_lanes: 1, ..Self::COMMON },
+            "cpu" => Self {
+                lane_packs: 256,
+                piece_lane_packs: 256,
+                tile_lanes: 1,
+                short_row_packs: 32,
+                ..Self::COMMON
+            },
             // Four blocks fill the shared memory of a unit that could hold ten. Not yet measured.
             "gfx906" | "gfx908" | "gfx916" | "gfx926" | "gfx928" | "gfx936" => {
                 Self { resident_percent: 40, ..Self::COMMON }

@@ -102,3 +102,15 @@ fn operands_that_do_not_fit_are_named() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn rows_in_pieces_may_share_a_long_vector() -> Result<()> {
+    const COLS: usize = 1_000_001;
+    let (stream, mut rng) = (stream()?, Rng::with_seed(4));
+    let (a, x) = (small_numbers::<f64>(&mut rng, 3 * COLS), small_numbers::<f64>(&mut rng, COLS));
+    let mut y = stream.zeros(3)?;
+    gemv(&*stream.upload(&a)?.matrix(3, COLS)?, &*stream.upload(&x)?, &mut y)?;
+    let exact = a.chunks(COLS).map(|row| row.iter().zip(&x).map(|(a, x)| a * x).sum::<f64>());
+    assert_eq!(y.to_vec()?, Vec::from_iter(exact));
+    Ok(())
+}
