@@ -18,6 +18,8 @@ build() {
             if [[ -e $object ]]; then objects+=("$object"); fi
         done
     done
+    # clang 15 can compile a template kernel under a name that nothing then links to.
+    ! nm -Cu "${objects[@]}" | grep hip_kernels:: || fail "kernels that would not link"
 }
 
 # A line for each kernel: its resources, how it uses memory, and its name.

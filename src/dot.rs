@@ -12,8 +12,8 @@ mod linked {
 /// Queues setting the one element of `out` to the sum of the products of `a` and `b`, which are
 /// vectors or matrices of one shape.
 ///
-/// Each product is rounded to the type of the sum, and they are added as [accurately](crate#accuracy)
-/// as any terms. Products and sums of `i64` wrap.
+/// Each product is rounded to the type of the sum, and they are added as
+/// [accurately](crate#accuracy) as any terms. Products and sums of `i64` wrap.
 ///
 /// ```
 /// let stream = hip_rt::Device::new(0)?.stream()?;

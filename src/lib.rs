@@ -41,11 +41,11 @@
 //! beyond or that close to the type's largest number. It is NaN only if a term is, or if the terms
 //! hold both infinities. Integer sums are exact, and those of `i64` wrap.
 //!
-//! A mean has that bound over the number of terms. A norm is within 1e-6 of the exact one, or 1e-13
-//! as an `f64`. A variance is summed in doubles, around one of the terms, so its error does not grow
-//! with the mean: it is within 1e-7 + 3e-13 × (1 + z²) of the exact one, and an `f64` lacks the first
-//! part. z is that term's distance from the mean in standard deviations. It is the first term, or
-//! of over 1,024 the median of the first, the middle and the last.
+//! A mean has that bound over the number of terms. A norm's relative error is at most 1e-6, or
+//! 1e-13 as an `f64`. A variance is summed in doubles around one of its terms, so its error does
+//! not grow with the mean. Before it is rounded to its type, the relative error is at most
+//! 4e-13 × (1 + z²), where z is that term's distance from the mean in standard deviations. The
+//! term is the first, or of over 1,024 the median of the first, the middle and the last.
 //!
 //! The same values in the same layout (shape, pitch and offset) give the same bits on every run
 //! of one program with one [`Tuning`] on one kind of device, in place or not.

@@ -21,29 +21,37 @@ struct RowStart {
   __host__ __device__ int operator()(int row) const { return row * cols; }
 };
 
-// With `fixed`, the form that knows that all segments are as long, which CUB has from 3.1.
-extern "C" hipError_t segmented_sums([[maybe_unused]] bool fixed, [[maybe_unused]] void* scratch,
-                                     [[maybe_unused]] size_t* bytes,
-                                     [[maybe_unused]] const float* x, [[maybe_unused]] float* sums,
-                                     [[maybe_unused]] int rows, [[maybe_unused]] int cols,
-                                     [[maybe_unused]] hipStream_t stream) {
+// The rows' sums, or their `maxima`. With `fixed`, the form that knows that all segments are as
+// long, which CUB has from 3.1.
+extern "C" hipError_t segmented_reduce([[maybe_unused]] bool maxima, [[maybe_unused]] bool fixed,
+                                       [[maybe_unused]] void* scratch,
+                                       [[maybe_unused]] size_t* bytes,
+                                       [[maybe_unused]] const float* x, [[maybe_unused]] float* out,
+                                       [[maybe_unused]] int rows, [[maybe_unused]] int cols,
+                                       [[maybe_unused]] hipStream_t stream) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
   using Reduce = cub::DeviceSegmentedReduce;
   const auto starts =
       thrust::make_transform_iterator(thrust::make_counting_iterator(0), RowStart{cols});
   const auto cuda = reinterpret_cast<cudaStream_t>(stream);
-  if (!fixed)
-    return hipError_t(Reduce::Sum(scratch, *bytes, x, sums, rows, starts, starts + 1, cuda));
+  const auto reduce = [&](auto... segments) {
+    return hipError_t(maxima ? Reduce::Max(scratch, *bytes, x, out, rows, segments..., cuda)
+                             : Reduce::Sum(scratch, *bytes, x, out, rows, segments..., cuda));
+  };
+  if (!fixed) return reduce(starts, starts + 1);
 #if CUB_VERSION >= 300100
-  return hipError_t(Reduce::Sum(scratch, *bytes, x, sums, rows, cols, cuda));
+  return reduce(cols);
 #endif
 #elif defined(HAS_ROCPRIM)
   // It launches a block a row on one axis, which must stay under 2^32 threads.
   if (!fixed && rows < 1 << 22) {
     const auto starts =
         rocprim::make_transform_iterator(rocprim::make_counting_iterator(0), RowStart{cols});
-    return rocprim::segmented_reduce(scratch, *bytes, x, sums, rows, starts, starts + 1,
-                                     rocprim::plus<float>(), 0.0f, stream);
+    const auto reduce = [&](auto join, float none) {
+      return rocprim::segmented_reduce(scratch, *bytes, x, out, rows, starts, starts + 1, join,
+                                       none, stream);
+    };
+    return maxima ? reduce(rocprim::maximum<float>(), -INFINITY) : reduce(rocprim::plus<float>(), 0);
   }
 #endif
   return hipErrorNotSupported;

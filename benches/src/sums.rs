@@ -131,8 +131,8 @@ impl Trial<f32> {
             Ok(unsafe { kernels::textbook(&stream, launch, matrix, sums, rows, cols, pitch) }?)
         })?;
         for (name, fixed) in FORMS {
-            if let Some(mut reduce) = Segmented::new(&stream, self.shape, fixed)? {
-                self.time(name, PEER_TOLERANCE, |matrix, sums| reduce.sum(matrix, sums))?;
+            if let Some(mut peer) = Segmented::new(&stream, self.shape, false, fixed)? {
+                self.time(name, PEER_TOLERANCE, |matrix, sums| peer.reduce(matrix, sums))?;
             }
         }
         Ok(())

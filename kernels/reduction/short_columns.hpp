@@ -112,7 +112,8 @@ constexpr unsigned kShortColumnBlocks =
 // The first block also takes the columns before the head and after the last whole group.
 template <class Op, class F>
 __global__ void __launch_bounds__(kBlock, (kShortColumnBlocks<Op, F>))
-    reduce_short_columns(Operands<F::kArity> in, Output output, ShortColumns plan, void*, unsigned*) {
+    reduce_short_columns(Operands<F::kArity> in, Output output, ShortColumns plan, void*,
+                         unsigned*) {
   constexpr unsigned N = kNeighbours<Op>;
   const size_t thread = size_t(block_index()) * kBlock + threadIdx.x;
   const size_t groups = (plan.cols - plan.head) / N;

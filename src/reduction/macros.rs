@@ -110,7 +110,7 @@ macro_rules! reduction_functions {
         ///
         /// # Errors
         ///
-        /// If the first operand is no array, or the others or `out` do not fit its shape and stream.
+        /// If the first operand is no array, or the rest do not fit its shape and stream.
         #[track_caller]
         pub fn $name<'operand, $($generics)*>(
             $($input: impl ::core::convert::Into<$crate::Operand<'operand, $element>>,)+

@@ -10,6 +10,7 @@ use super::{Element, Trials, value_at};
 use crate::Peer;
 use crate::gemv::Gemv;
 use crate::report::{OURS, Times};
+use crate::segmented::{FORMS, Segmented};
 use crate::shapes::{Shape, Type};
 use crate::timing::on_device;
 use kernels::{Summary, gap, summarize};
@@ -90,7 +91,8 @@ where
     (): summarize::Instance<T>,
 {
     let (stream, shapes) = (trials.stream.clone(), trials.sweep::<T>(work));
-    let has_blas = second == Second::Vector && T::TYPE == Type::F32 && trials.has(Peer::Vendor);
+    let has_vendor = T::TYPE == Type::F32 && trials.has(Peer::Vendor);
+    let has_blas = has_vendor && second == Second::Vector;
     let blas = if has_blas && !shapes.is_empty() { Gemv::load(&stream)? } else { None };
     for shape in shapes {
         let Shape { rows, cols, down, .. } = shape;
@@ -129,6 +131,14 @@ where
                 on_device(&stream, || blas.multiply(&matrix, down, &b, &mut y))?,
             );
             check(&out, 1e-3)?;
+        }
+        for (name, fixed) in FORMS.into_iter().filter(|_| has_vendor && work == "row max") {
+            let Some(mut peer) = Segmented::new(&stream, shape, true, fixed)? else { continue };
+            out.fill(R::zeroed())?;
+            let (a, mut maxima) = (a.cast()?, out.cast_mut()?);
+            let matrix = a.matrix(rows, cols)?;
+            us.insert(name, on_device(&stream, || peer.reduce(&matrix, &mut maxima))?);
+            check(&out, 0.0)?;
         }
         let bytes = (a.len() + b.len()) * size_of::<T>() + out.len() * size_of::<R>();
         trials.record(work, shape, bytes, us)?;
