@@ -5,12 +5,14 @@ source "$(dirname "$0")/tools.sh"
 need_hip_5_2
 need_hip_5_7
 export HIP_PLATFORM=amd
+# The benchmark's default feature turns on every family of kernels. disassembly.sh builds those once.
+workspace=(--workspace --no-default-features --features hip-build/kernels)
 rowsum=$target/debug/examples/rowsum
 
 # check [WRAPPER...]
 check() {
-    "$@" "$(command -v cargo)" build -q --offline --workspace --all-targets
-    "$@" "$(command -v cargo)" test -q --offline --workspace --lib quirks_of_hiprtc >"$scratch/output" || fail "$(cat "$scratch/output")"
+    "$@" "$(command -v cargo)" build -q --offline "${workspace[@]}" --all-targets
+    "$@" "$(command -v cargo)" test -q --offline "${workspace[@]}" --lib quirks_of_hiprtc >"$scratch/output" || fail "$(cat "$scratch/output")"
     grep -q 'ok. 1 passed' "$scratch/output" || fail "the test of hiprtc did not run"
     same "$(targets_in "$rowsum")" "$GPU_TARGETS" "the targets in rowsum"
     fails_with 'no device.*--gres' "$@" "$rowsum"
@@ -33,7 +35,7 @@ sources() { git ls-files -z --cached --others --exclude-standard | xargs -0 sha2
 cargo fetch -q
 before=$(sources)
 step "HIP 5.2, with no target set"
-quietly cargo build --workspace --example rowsum
+quietly cargo build "${workspace[@]}" --example rowsum
 [[ $(targets_in "$rowsum") == *gfx906,gfx908,gfx90a* ]] || fail "only $(targets_in "$rowsum") by default"
 step "HIP 5.2"
 GPU_TARGETS=gfx906,gfx90a check
