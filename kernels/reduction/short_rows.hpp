@@ -106,11 +106,41 @@ __device__ inline unsigned rotation(unsigned lanes, unsigned pitch, unsigned gro
   return turn < groups ? turn : 0;
 }
 
+template <class F, class Op, class... T>
+__device__ __forceinline__ void add_single(const Op& op, typename Op::Total& total, unsigned row,
+                                           unsigned column, const Tiled<T>&... tiled) {
+  add_terms<F, 1>(
+      op, total, [](unsigned) { return true; }, [&](unsigned) { return column; },
+      tiled.single(row, column)...);
+}
+
+// Rows of less than a group. A thread has many of them, so each must take few instructions.
+template <class Op, class F, class... T>
+__device__ __forceinline__ void reduce_narrow(const Operands<F::kArity>& in, const Output& output,
+                                              unsigned cols, size_t first_row, unsigned height,
+                                              const Tiled<T>&... tiled) {
+#pragma unroll 1
+  for (unsigned row = threadIdx.x; row < height; row += kBlock) {
+    Op op;
+    op.begin(output, [&](unsigned) { return F::apply(tiled.single(row, 0).at[0]...); });
+    typename Op::Total total = Op::none();
+    add_single<F>(op, total, row, 0, tiled...);
+    if (cols > 1) {
+      add_single<F>(op, total, row, 1, tiled...);
+      if (cols > 2) add_single<F>(op, total, row, 2, tiled...);
+    }
+    store_result<Op, F>(in, output, first_row + row, 0, total);
+  }
+}
+
 template <class Op, class F, class... T>
 __device__ __forceinline__ void reduce_tile(const Operands<F::kArity>& in, const Output& output,
                                             const ShortRows& plan, size_t first_row,
                                             unsigned height, Tiled<T>... tiled) {
   __syncthreads();
+  if (plan.cols < kGroup) {
+    return reduce_narrow<Op, F>(in, output, plan.cols, first_row, height, tiled...);
+  }
   const unsigned lanes = 1u << plan.lane_bits, lane = threadIdx.x & (lanes - 1);
   const unsigned own_row = threadIdx.x >> plan.lane_bits;
   const unsigned groups = plan.cols / kGroup;
@@ -133,9 +163,7 @@ __device__ __forceinline__ void reduce_tile(const Operands<F::kArity>& in, const
       }
 #pragma unroll 1
       for (unsigned column = rest; column < plan.cols; column += lanes) {
-        add_terms<F, 1>(
-            op, total, [](unsigned) { return true; }, [&](unsigned) { return column; },
-            tiled.single(row, column)...);
+        add_single<F>(op, total, row, column, tiled...);
       }
     }
     if (lanes > 1) total = join_lanes<Op>(total, lanes);

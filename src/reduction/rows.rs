@@ -37,35 +37,37 @@ pub fn plan_whole(job: &Job<'_>) -> Plan {
 /// Shares the tile out among the operands, if it holds enough of their rows.
 fn short_rows(job: &Job<'_>) -> Option<ShortRows> {
     let (lead, tuning) = (job.lead(), &job.card.tuning);
-    // An unaligned run takes up to a pack more than its length.
-    let packs = |operand: &Layout, rows: usize| {
+    // A run that may start anywhere takes up to a pack more than its length.
+    let packs = |operand: &Layout, rows: usize, is_ragged: bool| {
         let bytes = if operand.pitch == 0 { operand.bytes() } else { rows * operand.pitch_bytes() };
-        bytes.div_ceil(PACK_BYTES) + usize::from(!operand.aligned)
+        bytes.div_ceil(PACK_BYTES) + usize::from(is_ragged || !operand.aligned)
     };
-    let fixed: usize = job.operands.iter().map(|operand| packs(operand, 0)).sum();
     let row_bytes: usize = job.operands.iter().map(Layout::pitch_bytes).sum();
-    let mut most = (tuning.tile_bytes / PACK_BYTES).checked_sub(fixed)? * PACK_BYTES / row_bytes;
-    // All tiles start equally aligned, and those of narrow rows on the same place in a cache line.
+    // Ragged parts are also rounded up to whole packs.
+    let fitting = |is_ragged: bool| {
+        let fixed = |operand| packs(operand, 0, is_ragged) + usize::from(is_ragged);
+        let room =
+            (tuning.tile_bytes / PACK_BYTES).saturating_sub(job.operands.iter().map(fixed).sum());
+        job.operands[1..].iter().map(rows_of_a_part).fold(room * PACK_BYTES / row_bytes, usize::min)
+    };
+    // Unless that leaves much of them empty, all tiles start equally aligned, and those of narrow
+    // rows on the same place in a cache line.
     let is_narrow = lead.pitch_bytes() <= LINE_BYTES / 2;
-    let mut period = lead.period(if is_narrow { LINE_BYTES } else { PACK_BYTES });
-    for operand in &job.operands[1..] {
-        const PART_BYTES: usize = BLOCK * BATCH / 2 * PACK_BYTES;
-        most = match operand.pitch_bytes() {
-            0 if operand.bytes() > PART_BYTES => 0,
-            0 => most,
-            bytes => most.min(PART_BYTES / bytes),
-        };
-        period = period.max(operand.period(PACK_BYTES));
-    }
-    let is_full =
-        most / period * period * row_bytes >= percent(tuning.tile_fill_percent, tuning.tile_bytes);
-    let tile_rows = most.min(lead.rows.div_ceil(job.card.units).max(BLOCK)) / period * period;
-    if tile_rows == 0 || !(is_full || lead.pitch_bytes() <= tuning.close_row_bytes) {
+    let own_period = lead.period(if is_narrow { LINE_BYTES } else { PACK_BYTES });
+    let period =
+        job.operands.iter().map(|each| each.period(PACK_BYTES)).fold(own_period, usize::max);
+    let even = fitting(false) / period * period;
+    let is_ragged = even * 100 < fitting(true) * tuning.even_tile_percent;
+    let most = if is_ragged { fitting(true) } else { even };
+    let is_full = most * row_bytes >= percent(tuning.tile_fill_percent, tuning.tile_bytes);
+    if most == 0 || !(is_full || lead.pitch_bytes() <= tuning.close_row_bytes) {
         return None;
     }
+    let tile_rows = most.min(lead.rows.div_ceil(job.card.units).max(BLOCK) / period * period);
     let mut parts = [0; MOST_INPUTS];
     for index in 1..job.operands.len() {
-        parts[index] = parts[index - 1] + packs(&job.operands[index - 1], tile_rows) as u16;
+        let before = packs(&job.operands[index - 1], tile_rows, is_ragged);
+        parts[index] = parts[index - 1] + before as u16;
     }
     let lanes = (BLOCK / tile_rows).min(lead.cols / GROUP).clamp(1, tuning.tile_lanes);
     // Results too large to stay in the cache are written back sooner with plain loads.
@@ -78,6 +80,16 @@ fn short_rows(job: &Job<'_>) -> Option<ShortRows> {
         parts,
         streaming: job.streams() && lead.rows * job.result_size <= most_results,
     })
+}
+
+/// The most rows that a block can load of an operand other than the first.
+fn rows_of_a_part(operand: &Layout) -> usize {
+    const BYTES: usize = BLOCK * BATCH / 2 * PACK_BYTES;
+    match operand.pitch_bytes() {
+        0 if operand.bytes() > BYTES => 0,
+        0 => usize::MAX,
+        bytes => BYTES / bytes,
+    }
 }
 
 fn long_rows(job: &Job<'_>) -> LongRows {

@@ -47,7 +47,7 @@ thresholds! {
     streaming = 1 in 0..=1, Rows [0, 1];
 
     /// Rows of fewer packs go through a tile in shared memory.
-    short_row_packs = 128 in 0..=128, Rows [16, 24, 32, 48, 64, 128];
+    short_row_packs = 192 in 0..=256, Rows [32, 64, 128, 192, 256];
     /// The same for cached rows.
     cached_short_row_packs = 12 in 0..=128, CachedRows [6, 12, 24, 48];
     /// Rows that start at most this many bytes apart go through the tile despite their gaps.
@@ -56,8 +56,10 @@ thresholds! {
     tile_bytes = 16384 in 4096..=16384, Rows [8192, 12288, 16384];
     /// Rows that are further apart go through it only if they fill this percentage of those.
     tile_fill_percent = 85 in 0..=100, Rows [0, 70, 85, 93];
+    /// Tiles start equally aligned if they keep this percentage of their rows.
+    even_tile_percent = 93 in 0..=100, Rows [0, 85, 93, 100];
     /// The most threads that share a row of the tile.
-    tile_lanes = 16 in 1..=32, Rows [4, 8, 16, 32];
+    tile_lanes = 32 in 1..=32, Rows [4, 8, 16, 32];
     /// The most results for which the tile is streamed, in percent of the L2 cache.
     tile_streaming_percent = 40 in 0..=10000, Rows [0, 20, 40, 80, 10000];
     /// The packs that a thread takes of a long row.
