@@ -13,6 +13,7 @@ namespace hip_kernels {
 // What the planner needs to know of an instance.
 struct Sizes {
   unsigned total_bytes, neighbours;
+  bool is_light;
 };
 
 template <class Op, class F>
@@ -21,7 +22,7 @@ constexpr Sizes sizes_of() {
   static_assert(F::kFitsPacks && sizeof(Lead<F>) > 1,
                 "a parameter of a function that is reduced has 2, 4, 8 or 16 bytes, or 1 if it is "
                 "not the first");
-  return {sizeof(typename Op::Total), kNeighbours<Op>};
+  return {sizeof(typename Op::Total), kNeighbours<Op>, kIsLight<Op, F>};
 }
 
 }  // namespace hip_kernels

@@ -50,6 +50,7 @@ struct Output {
 struct Sizes {
     total_bytes: u32,
     neighbours: u32,
+    is_light: bool,
 }
 
 #[repr(C)]

@@ -16,6 +16,8 @@
 //   kIsCheap               Whether `add` takes little time and few registers.
 #pragma once
 
+#include <limits>
+
 #include "../operand.hpp"
 
 namespace hip_kernels {
@@ -66,17 +68,24 @@ struct Sum {
   template <class Store>
   __device__ static void finish(const Output& output, const Store& store) {
     store([&](Total total) {
-      if constexpr (std::is_same<Total, Guarded>::value) {
-        if (output.statistic == kMean) {
-          const bool plain = __builtin_isfinite(total.plain);
-          const double mean = output.divided<Result>(plain ? total.plain : total.scaled);
-          return plain ? mean : mean * Guarded::kScale;
-        }
-      } else if constexpr (std::is_same<Total, double>::value) {
-        if (output.statistic == kMean) total = output.divided<Result>(total);
-      }
-      return Result(total);
+      const Result result = rounded(output, total);
+      // Which NaN comes out depends on the instructions, which differ between a kernel's paths.
+      constexpr Result kNan = std::numeric_limits<Result>::quiet_NaN();
+      return result == result ? result : kNan;
     });
+  }
+
+  __device__ static Result rounded(const Output& output, Total total) {
+    if constexpr (std::is_same<Total, Guarded>::value) {
+      if (output.statistic == kMean) {
+        const bool plain = __builtin_isfinite(total.plain);
+        const double mean = output.divided<Result>(plain ? total.plain : total.scaled);
+        return plain ? mean : mean * Guarded::kScale;
+      }
+    } else if constexpr (std::is_same<Total, double>::value) {
+      if (output.statistic == kMean) total = output.divided<Result>(total);
+    }
+    return Result(total);
   }
 };
 

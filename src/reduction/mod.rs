@@ -131,9 +131,9 @@ impl Reduction {
             return unsafe { self.long_rows.launch_with(stream, blocks(0), [], call.arrays) };
         }
         call.simplify();
-        let plan = self.plan(&call, card, stream.device())?;
         // SAFETY: the function only returns constants.
-        let Sizes { total_bytes, neighbours } = unsafe { (self.sizes)() };
+        let Sizes { total_bytes, neighbours, is_light } = unsafe { (self.sizes)() };
+        let plan = self.plan(&call, is_light, card, stream.device())?;
         let count = plan.blocks(neighbours as usize);
         if u32::try_from(count).is_err() {
             let (rows, cols) = (call.rows, call.cols);
@@ -169,12 +169,18 @@ impl Reduction {
     }
 
     #[track_caller]
-    fn plan(&self, call: &Call<'_>, mut card: Card, device: Device) -> Result<Plan> {
+    fn plan(
+        &self,
+        call: &Call<'_>,
+        is_light: bool,
+        mut card: Card,
+        device: Device,
+    ) -> Result<Plan> {
         if call.over == Over::Columns {
             card.blocks_per_unit = card.blocks_per_unit.min(self.column_blocks(device)?);
         }
         let layouts: [Layout; MOST_INPUTS] = array::from_fn(|index| call.layout(index));
-        let job = Job::new(&layouts[..call.count], call.result_size, card);
+        let job = Job { is_light, ..Job::new(&layouts[..call.count], call.result_size, card) };
         Ok(match call.over {
             Over::Rows => rows::plan(&job),
             Over::Columns => columns::plan(&job, call.output.results.addr()),

@@ -13,12 +13,14 @@ pub struct Job<'a> {
     pub card: Card,
     /// Whether the operands fit in the cache.
     pub cached: bool,
+    /// Whether it has one operand, and an operator as cheap as a sum.
+    pub is_light: bool,
 }
 
 impl<'a> Job<'a> {
     pub fn new(operands: &'a [Layout], result_size: usize, card: Card) -> Self {
         let cached = card.caches(operands.iter().map(Layout::bytes).sum());
-        Self { operands, result_size, card, cached }
+        Self { operands, result_size, card, cached, is_light: true }
     }
 
     pub fn lead(&self) -> Layout {

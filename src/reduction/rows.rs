@@ -13,7 +13,11 @@ pub fn plan(job: &Job<'_>) -> Plan {
         return Plan::LongRows(in_one_piece(job, lanes));
     }
     // The wait for memory hides the work on a tile, but a matrix in the cache has no such wait.
-    let packs = if job.cached { tuning.cached_short_row_packs } else { tuning.short_row_packs };
+    let packs = match job.cached {
+        true => tuning.cached_short_row_packs,
+        false if job.is_light => tuning.short_row_packs,
+        false => tuning.heavy_short_row_packs,
+    };
     let is_short = lead.cols < packs * lead.pack();
     let is_close = |&operand: &Layout| {
         operand.pitch_bytes() <= tuning.close_row_bytes || (is_short && job.is_dense(operand))

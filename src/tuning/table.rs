@@ -47,7 +47,9 @@ thresholds! {
     streaming = 1 in 0..=1, Rows [0, 1];
 
     /// Rows of fewer packs go through a tile in shared memory.
-    short_row_packs = 192 in 0..=256, Rows [32, 64, 128, 192, 256];
+    short_row_packs = 64 in 0..=256, Rows [32, 48, 64, 128];
+    /// The same for variances, norms, your own operators, and several operands.
+    heavy_short_row_packs = 192 in 0..=256, Rows [32, 64, 128, 192, 256];
     /// The same for cached rows.
     cached_short_row_packs = 12 in 0..=128, CachedRows [6, 12, 24, 48];
     /// Rows that start at most this many bytes apart go through the tile despite their gaps.
@@ -136,6 +138,7 @@ impl Tuning {
                 piece_lane_packs: 256,
                 tile_lanes: 1,
                 short_row_packs: 32,
+                heavy_short_row_packs: 32,
                 ..Self::COMMON
             },
             // Four blocks fill the shared memory of a unit that could hold ten. Not yet measured.

@@ -3,7 +3,7 @@
 use hip_kernels::{column_sums, column_sums_in_place, fill, row_sums, row_sums_in_place};
 use hip_rt::{Cause, DeviceMatrix, Result};
 
-use crate::element::{Element, Number};
+use crate::element::{Element, Number, same_bits};
 use crate::{for_types, stream};
 
 pub fn of_rows<T: Element>(matrix: &DeviceMatrix<T>) -> Result<Vec<f64>> {
@@ -132,5 +132,17 @@ fn sums_in_pieces_overlap_and_replay() -> Result<()> {
         graph.replay()?;
         assert_eq!([across.to_vec()?, down.to_vec()?].concat(), [value * N as f32; 4]);
     }
+    Ok(())
+}
+
+#[test]
+fn a_nan_has_the_same_bits_in_place() -> Result<()> {
+    let stream = stream()?;
+    let mut values = stream.upload(&vec![f32::from_bits(0xffc0_1234); 1_000_000])?;
+    let mut matrix = values.matrix_mut(1_000_000, 1)?;
+    let (mut plain, mut in_place) = (stream.zeros(1_000_000)?, stream.zeros(1_000_000)?);
+    row_sums(&matrix, &mut plain)?;
+    row_sums_in_place(&mut matrix, &mut in_place)?;
+    assert!(same_bits(&plain.to_vec()?, &in_place.to_vec()?));
     Ok(())
 }
