@@ -78,7 +78,9 @@ fn products<T: Element>(
     element: fn(f32) -> T,
 ) -> Result<()> {
     for n in SIZES {
-        let a = random(&bench.stream, n * n, element)?.into_matrix(n, n)?;
+        let a = random(&bench.stream, n * n, element)?
+            .into_matrix(n, n)
+            .map_err(hip_rt::Error::from)?;
         let (b, c) = (a.try_clone()?, bench.stream.zeros_dense::<T>(n, n)?);
         let size = size_of::<T>() as c_int;
         let us = compare(
@@ -107,8 +109,9 @@ fn transforms(bench: &mut Bench, file: &CString, n: usize) -> Result<()> {
     let start = |raw| unsafe { native_fft_start(file.as_ptr(), raw, n as c_int) };
     succeeded(stream.with_raw(&[], start)?)?;
     let plan = Fft::<f32>::new(stream, &[n, n], 1)?;
-    let mut input =
-        random(stream, n * n, |value| Complex::new(value, -value))?.into_matrix(n, n)?;
+    let mut input = random(stream, n * n, |value| Complex::new(value, -value))?
+        .into_matrix(n, n)
+        .map_err(hip_rt::Error::from)?;
     let address = input.as_mut_ptr().cast();
     let us = compare(
         stream.zeros_dense(n, n)?,
