@@ -29,7 +29,8 @@ use crate::{Cause, DeviceArray, Error, Pod, Result, SharedBuffer, Stream, Unconv
 /// ```
 pub struct Buffer<T, const D: usize = 1> {
     pub(super) owned: Owned,
-    element: PhantomData<T>,
+    /// The elements are only bytes on the device, so any thread may hold it.
+    element: PhantomData<fn() -> T>,
 }
 
 derefs_to_array!(mut [T, const D: usize] Buffer<T, D>, D, owned.region);
