@@ -66,7 +66,8 @@ pub(crate) fn disagreement(rank: usize, ours: &str, peer: usize, theirs: &str) -
     ))
 }
 
-/// The calls that a set of ranks has made together: all ranks, or a pair.
+/// The calls that a set of ranks has made together: all ranks, or a pair. A pair's has its
+/// exchanges, and the collectives since the first of them.
 #[derive(Default)]
 pub(crate) struct History {
     calls: u64,

@@ -306,7 +306,8 @@ impl Communicator {
         self.end_on_error(agreed)?;
         let opened = self.link.begin_capture();
         let _connections = self.end_on_error(opened)?;
-        self.stream.clone().capture(|_| queue(self))
+        // The closure may have dropped an error, after which the ranks' graphs would differ.
+        self.stream.clone().capture(|_| queue(self).and_then(|()| self.admit(true)))
     }
 
     /// Makes a call that is held as a value.
@@ -341,16 +342,35 @@ impl Communicator {
         // The host back end waits for its peers anyway.
         let always = capturing || self.backend == Backend::Host;
         let graph = if capturing { format!(" in graph {}", self.captures) } else { String::new() };
-        let messages = match plan {
+        match plan {
             Plan::Collective { collective, share, .. } => {
-                return self.agree(&(collective.describe(*share) + &graph), always);
+                let description = collective.describe(*share) + &graph;
+                if !always {
+                    // Or a peer's exchange could be predicted in the pair's history, and this call in
+                    // that of all ranks.
+                    let peers = Vec::from_iter(self.pairs.keys().copied());
+                    self.agree_in_pairs(peers.into_iter().map(|peer| (peer, &description)), false)?;
+                }
+                self.agree(&description, always)
             }
-            Plan::Exchange(messages) => messages,
-        };
+            Plan::Exchange(messages) => {
+                let pairs = describe_pairs(messages, self.place.rank).into_iter();
+                self.agree_in_pairs(pairs.map(|(peer, what)| (peer, what + &graph)), always)
+            }
+        }
+    }
+
+    /// Compares a call with that of each of these peers, unless the two predicted it.
+    #[track_caller]
+    fn agree_in_pairs(
+        &mut self,
+        descriptions: impl Iterator<Item = (usize, impl AsRef<str>)>,
+        always: bool,
+    ) -> Result<()> {
         let mut ours = Vec::new();
-        for (peer, description) in describe_pairs(messages, self.place.rank) {
+        for (peer, description) in descriptions {
             let history = self.pairs.entry(peer).or_default();
-            let (header, predicted) = history.record(&(description + &graph));
+            let (header, predicted) = history.record(description.as_ref());
             if always || !predicted {
                 ours.push((peer, cast(header)));
             }
