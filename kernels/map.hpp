@@ -180,20 +180,9 @@ __global__ void __launch_bounds__(kBlock)
       return;
     }
   }
-  // A store costs as much for one short element as for a word of them.
-  constexpr unsigned kPerWord = Held<typename F::Value, N>::kPerWord;
 #pragma unroll
-  for (unsigned start = 0; start < N; start += kPerWord) {
-    if constexpr (kPerWord > 1) {
-      if (place.first <= start && start + kPerWord <= place.end) {
-        *reinterpret_cast<uint32_t*>(out + start) = results.parts.at[start / kPerWord];
-        continue;
-      }
-    }
-#pragma unroll
-    for (unsigned j = start; j < start + kPerWord; j++) {
-      if (place.first <= j && j < place.end) out[j] = results[j];
-    }
+  for (unsigned j = 0; j < N; j++) {
+    if (place.first <= j && j < place.end) out[j] = results[j];
   }
 }
 
