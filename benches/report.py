@@ -193,7 +193,8 @@ def mean_and_worst(cases: list[Case], name: str = OURS) -> str:
 
 
 def vendor_of(cases: list[Case]) -> str:
-    return next((name for name in PEERS[:4] if any(name in case["us"] for case in cases)), "")
+    names = [*PEERS[:4], "CUB with offsets"]
+    return next((name for name in names if any(name in case["us"] for case in cases)), "")
 
 
 def beside_peers(cases: list[Case], cell: Callable[[str], str]) -> Row:

@@ -86,9 +86,8 @@ __device__ inline T host_value(const Operand& operand) {
 
 template <class T>
 __device__ inline T element(const Operand& operand, size_t row, size_t column) {
-  T value = host_value<T>(operand);
-  if (operand.data) value = *address<T>(operand, row, column);
-  return value;
+  if (!operand.data) return host_value<T>(operand);
+  return *address<T>(operand, row, column);
 }
 
 template <unsigned N, class T>

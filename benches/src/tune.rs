@@ -26,8 +26,8 @@ const REDUCTIONS: &[([Reduce; 2], usize, usize)] = &[
     #[cfg(feature = "algorithms")]
     (
         [
-            |matrix, out| hip_kernels::row_argmax(matrix, &mut *out.cast_mut()?),
-            |matrix, out| hip_kernels::column_argmax(matrix, &mut *out.cast_mut()?),
+            |matrix, out| hip_kernels::row_argmax(matrix, &mut out.cast_mut::<i64>()?),
+            |matrix, out| hip_kernels::column_argmax(matrix, &mut out.cast_mut::<i64>()?),
         ],
         2,
         4,
