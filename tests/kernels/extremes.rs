@@ -68,7 +68,7 @@ fn the_extreme_of_nothing_is_an_error() -> Result<()> {
     let errors = [
         row_max(&*nothing.matrix(3, 0)?, &mut out),
         column_min(&*nothing.matrix(0, 3)?, &mut out),
-        argmax(&nothing, &mut *stream.zeros(1)?),
+        argmax(&nothing, &mut stream.zeros::<i64>(1)?),
     ];
     for error in errors.map(Result::unwrap_err) {
         assert!(matches!(error.cause(), Cause::Shape(text) if text.ends_with("of no elements")));
