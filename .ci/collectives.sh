@@ -11,5 +11,5 @@ step "groups over two cards, with a stand-in for RCCL"
 cargo test -q --workspace --lib rccl::
 
 step "the host back end"
-cargo test -q --workspace --features hip-kernels/mpi --test collectives
+cargo test -q --workspace --exclude hip-bench --features hip-kernels/mpi --test collectives
 step passed

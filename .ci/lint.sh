@@ -11,13 +11,17 @@ step rustfmt
 git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
 
 step clippy
-cargo clippy -q --workspace --all-targets --features hip-kernels/mpi,hip-kernels/sort,hip-bench/sort,hip-rt-sys/bindgen -- -D warnings
+# As on docs.rs, the build scripts then generate their Rust and compile no C++.
+features=hip-kernels/mpi,hip-kernels/sort,hip-bench/sort,hip-rt-sys/bindgen
+DOCS_RS=1 cargo clippy -q --workspace --all-targets --features $features -- -D warnings
+# That leaves out this crate's code for cpu.
+cargo clippy -q -p hip-rt-sys -- -D warnings
 cp -r template "$scratch"
 sed -i "s|path = \"\.\.|path = \"$PWD|" "$scratch/template/Cargo.toml"
 cargo clippy -q --manifest-path "$scratch/template/Cargo.toml" -- -D warnings
 
 step rustdoc
-RUSTDOCFLAGS='-D warnings' cargo doc -q --workspace --no-deps
+DOCS_RS=1 RUSTDOCFLAGS='-D warnings' cargo doc -q --workspace --no-deps --features $features
 
 step scripts
 git grep -lzE '^(#!/bin/(ba)?sh|# shellcheck shell=)' -- ':!*.rs' ':!*.md' | xargs -0 shellcheck -x

@@ -12,8 +12,8 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_odls_base_sigkill_timeout=0
 
 step "tests under mpirun"
-cargo build -q --workspace --features hip-kernels/mpi --example rowsum --example rowsum_mpi --example halo --example cg
-cargo test -q --workspace --features hip-kernels/mpi --test examples mpi::
+cargo build -q --workspace --exclude hip-bench --features hip-kernels/mpi --example rowsum --example rowsum_mpi --example halo --example cg
+cargo test -q --workspace --exclude hip-bench --features hip-kernels/mpi --test examples mpi::
 
 sweep_second_rank() {
     local program=("$target/debug/examples/$1" "${@:2}")

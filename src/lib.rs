@@ -45,7 +45,8 @@
 //! 1e-13 as an `f64`. A variance is summed in doubles around one of its terms, so its error does
 //! not grow with the mean. Before it is rounded to its type, the relative error is at most
 //! 4e-13 × (1 + z²), where z is that term's distance from the mean in standard deviations. The
-//! term is the first, or of over 1,024 the median of the first, the middle and the last.
+//! term is the first, or of over 1,024 the median of the first, the middle and the last. If the
+//! squares of the distances add up to more than an `f64` holds, the variance is not finite.
 //!
 //! The same values in the same layout (shape, pitch and offset) give the same bits on every run
 //! of one program with one [`Tuning`] on one kind of device, in place or not.

@@ -142,11 +142,13 @@ fn real<T: Summable>(
     array: Operand<'_, T>,
     out: &mut DeviceSlice<T::Real>,
 ) -> Result<()> {
-    let reduction = match which {
-        Statistic::Mean => T::means(),
-        Statistic::Norm => T::norms(),
-        _ => T::moments(),
-    };
-    // SAFETY: `which` is a mean, a norm or a variance, which it gives as a `T::Real`.
-    unsafe { reduction.run(over, which, [array.erased("array")], out) }
+    // SAFETY: `which` is a mean, a norm or a variance, which its reduction gives as a `T::Real`.
+    unsafe {
+        let reduction = match which {
+            Statistic::Mean => T::means(),
+            Statistic::Norm => T::norms(),
+            _ => T::moments(),
+        };
+        reduction.run(over, which, [array.erased("array")], out)
+    }
 }

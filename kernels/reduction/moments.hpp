@@ -16,7 +16,14 @@ struct Moments {
   static constexpr unsigned kResultBytes = sizeof(Result);
   static constexpr bool kIsCheap = false;
 
-  double pivot;
+  // A double cannot hold every int64_t, so those are subtracted first.
+  using Pivot = std::conditional_t<std::is_same<V, int64_t>::value, int64_t, double>;
+  Pivot pivot;
+
+  __device__ static double minus(double a, double b) { return a - b; }
+  __device__ static double minus(int64_t a, int64_t b) {
+    return a >= b ? double(uint64_t(a) - uint64_t(b)) : -double(uint64_t(b) - uint64_t(a));
+  }
 
   __device__ static Total none() { return {}; }
   __device__ static Total join(Total a, Total b) {
@@ -38,7 +45,7 @@ struct Moments {
         median = median < low ? low : smaller(median, high);
       }
     }
-    pivot = double(median);
+    pivot = Pivot(median);
   }
 
   template <unsigned N, class Term, class IsReal, class Index>
@@ -48,7 +55,7 @@ struct Moments {
 #pragma unroll
     for (unsigned i = 0; i < N; i++) {
       if (is_real(i)) {
-        const double distance = double(Promoted<V>(term(i))) - pivot;
+        const double distance = minus(Pivot(Promoted<V>(term(i))), pivot);
         part.first += distance;
         part.second += distance * distance;
       }

@@ -16,24 +16,27 @@ impl Fractional for bf16 {}
 
 /// Carries generic callers to the reductions of one type. Each takes that type, and `products`
 /// takes two of it.
+///
+/// The methods are unsafe, since the exported macros trust any reduction that they are given: the
+/// caller must use it for these types only.
 pub trait Reduced {
     /// Gives a sum as a `Summable::Sum`.
-    fn sums() -> &'static Reduction;
+    unsafe fn sums() -> &'static Reduction;
     /// Gives an extreme as the type itself, and its index as an `i64`.
     #[cfg(feature = "extremes")]
-    fn extremes() -> &'static Reduction;
+    unsafe fn extremes() -> &'static Reduction;
     /// Gives a variance as a `Summable::Real`.
     #[cfg(feature = "statistics")]
-    fn moments() -> &'static Reduction;
+    unsafe fn moments() -> &'static Reduction;
     /// Gives a mean as a `Summable::Real`.
     #[cfg(feature = "statistics")]
-    fn means() -> &'static Reduction;
+    unsafe fn means() -> &'static Reduction;
     /// Gives a norm as a `Summable::Real`.
     #[cfg(feature = "statistics")]
-    fn norms() -> &'static Reduction;
+    unsafe fn norms() -> &'static Reduction;
     /// Gives a sum of products as a `Summable::Sum`.
     #[cfg(feature = "dot")]
-    fn products() -> &'static Reduction;
+    unsafe fn products() -> &'static Reduction;
 }
 
 macro_rules! exported {
@@ -48,35 +51,37 @@ macro_rules! exported {
     };
 }
 
+/// Each line gives the method that serves for means, and the family that has the norms.
 macro_rules! reduced {
-    ($($element:ident: $means:expr, $norms:expr;)*) => {$(
+    ($($element:ident: $means:ident, $norms:literal;)*) => {$(
         impl Reduced for $element {
-            fn sums() -> &'static Reduction {
+            unsafe fn sums() -> &'static Reduction {
                 exported!("sums", $element)
             }
 
             #[cfg(feature = "extremes")]
-            fn extremes() -> &'static Reduction {
+            unsafe fn extremes() -> &'static Reduction {
                 exported!("extremes", $element)
             }
 
             #[cfg(feature = "statistics")]
-            fn moments() -> &'static Reduction {
+            unsafe fn moments() -> &'static Reduction {
                 exported!("statistics", $element)
             }
 
             #[cfg(feature = "statistics")]
-            fn means() -> &'static Reduction {
-                $means
+            unsafe fn means() -> &'static Reduction {
+                // SAFETY: it takes the same type, and the caller's promise goes with it.
+                unsafe { Self::$means() }
             }
 
             #[cfg(feature = "statistics")]
-            fn norms() -> &'static Reduction {
-                $norms
+            unsafe fn norms() -> &'static Reduction {
+                exported!($norms, $element)
             }
 
             #[cfg(feature = "dot")]
-            fn products() -> &'static Reduction {
+            unsafe fn products() -> &'static Reduction {
                 exported!("dot", $element)
             }
         }
@@ -85,10 +90,10 @@ macro_rules! reduced {
 
 // A sum of integers may wrap, so their means are taken in doubles.
 reduced! {
-    f32: Self::sums(), Self::moments();
-    f64: Self::sums(), exported!("norms", f64);
-    i32: Self::moments(), Self::moments();
-    i64: Self::moments(), Self::moments();
-    f16: Self::sums(), Self::moments();
-    bf16: Self::sums(), Self::moments();
+    f32: sums, "statistics";
+    f64: sums, "norms";
+    i32: moments, "statistics";
+    i64: moments, "statistics";
+    f16: sums, "statistics";
+    bf16: sums, "statistics";
 }

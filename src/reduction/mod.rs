@@ -94,6 +94,7 @@ impl Reduction {
         let (rows, cols) = shape(&inputs)?;
         let (results, terms) = over.counts(rows, cols);
         over.check(statistic, results, out.len())?;
+        check_alignment("out", out.as_ptr().addr(), size_of::<R>())?;
         let filler = if terms == 0 { Some(statistic.of_nothing()?) } else { None };
 
         let stream = out.stream().clone();
@@ -212,13 +213,19 @@ fn shape(inputs: &[Input<'_>]) -> Result<(usize, usize)> {
     };
     for input @ Input { name, raw, size, .. } in inputs {
         input.check(rows, cols)?;
-        // Only a view that was cast to a struct can lie otherwise.
-        if raw.data.addr() % size > 0 {
-            let problem = format!("cannot reduce `{name}`: its address is no multiple of {size}");
-            return Err(Cause::Invalid(problem).into());
-        }
+        check_alignment(name, raw.data.addr(), *size)?;
     }
     Ok((rows, cols))
+}
+
+/// The kernels move whole vectors. Only a view that was cast to a struct can lie otherwise.
+#[track_caller]
+fn check_alignment(name: &str, address: usize, size: usize) -> Result<()> {
+    if address % size == 0 {
+        return Ok(());
+    }
+    let problem = format!("cannot reduce with `{name}`: its address is no multiple of {size}");
+    Err(Cause::Invalid(problem).into())
 }
 
 impl Call<'_> {

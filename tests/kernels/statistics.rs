@@ -94,6 +94,17 @@ fn neither_a_large_mean_nor_an_outlier_costs_a_variance_digits<T: Element>() -> 
     Ok(())
 }
 
+#[test]
+fn the_variance_of_large_integers_keeps_their_last_digits() -> Result<()> {
+    let (stream, large) = (stream()?, 1_i64 << 60);
+    let mut out = stream.zeros::<f64>(1)?;
+    variance(&stream.upload(&[large + 2, large, large + 4, large + 2])?, 0, &mut out)?;
+    assert_eq!(out.get(0)?, 2.0);
+    variance(&stream.upload(&[i64::MAX, i64::MIN])?, 0, &mut out)?;
+    assert_eq!(out.get(0)?, 2.0_f64.powi(126));
+    Ok(())
+}
+
 for_types!(a_norm_that_fits_is_right_at_any_scale: f32, f64, bf16);
 fn a_norm_that_fits_is_right_at_any_scale<T: Element>() -> Result<()> {
     let (mut scale, largest) = (T::EXTREMES[3].to_f64(), T::EXTREMES[0].to_f64());

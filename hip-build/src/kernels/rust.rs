@@ -135,11 +135,15 @@ fn instance_trait(signature: &Signature, kind: &str, methods: &str) -> String {
     let known = listed(signature.instances.iter().map(|it| format!("`{}`", it.name(signature))));
     format!(
         "/// `()` implements this for each compiled instance: {known}.
+///
+/// # Safety
+///
+/// Launches trust each implementation to give the code for its own types.
 #[diagnostic::on_unimplemented(
     message = \"this instance of the {kind} `{name}` is not compiled\",
     note = \"its `#[instances]` attribute lists {known}\"
 )]
-pub trait Instance{generics} {{
+pub unsafe trait Instance{generics} {{
 {methods}}}
 "
     )

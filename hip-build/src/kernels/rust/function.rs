@@ -21,8 +21,12 @@ pub fn generate(
 }}"
         )
     };
+    // It is unsafe because hip-kernels' macros trust the types of whatever kernels they are given.
     let method = |index: usize| {
-        format!("fn __kernels{index}() -> &'static ::hip_kernels::{}", kind(&operations[index]))
+        format!(
+            "unsafe fn __kernels{index}() -> &'static ::hip_kernels::{}",
+            kind(&operations[index])
+        )
     };
 
     let import = |name: &str| format!("#[allow(unused_imports)]\nuse super::{name};\n");
@@ -47,7 +51,7 @@ pub fn generate(
             }
         };
         let kernels = match is_template {
-            true => format!("<() as Instance{used}>::__kernels{index}()"),
+            true => format!("unsafe {{ <() as Instance{used}>::__kernels{index}() }}"),
             false => kernels(0, index),
         };
         code += &format!(
@@ -63,7 +67,7 @@ pub fn generate(
         for (number, instance) in signature.instances.iter().enumerate() {
             let bodies = each().map(|it| format!("{} {}\n", method(it), kernels(number, it)));
             let (arguments, bodies) = (arguments(&instance.arguments), String::from_iter(bodies));
-            code += &format!("impl Instance{arguments} for () {{\n{bodies}}}\n");
+            code += &format!("unsafe impl Instance{arguments} for () {{\n{bodies}}}\n");
         }
     }
     format!(

@@ -40,7 +40,7 @@ pub fn kernel{declared}() -> {KERNEL} where (): Instance{used} {{
     );
     for (index, instance) in kernel.instances.iter().enumerate() {
         code += &format!(
-            "{ALLOW}\nimpl {name}::Instance{} for () {{\n#[inline]\nfn kernel() -> {KERNEL} {}\n}}\n",
+            "{ALLOW}\nunsafe impl {name}::Instance{} for () {{\n#[inline]\nfn kernel() -> {KERNEL} {}\n}}\n",
             arguments(&instance.arguments),
             body(index)
         );
