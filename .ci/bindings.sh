@@ -49,5 +49,6 @@ for version in 6.2 7.1; do
 done
 
 step "hip-rt's programs under the real hiprtc 6.3"
-cargo test -q -p hip-rt --no-default-features --lib quirks_of_hiprtc
+# The 7.1 headers at hand have no hiprtc.h.
+ROCM_PATH=$scratch/rocm-6.2 cargo test -q -p hip-rt --no-default-features --lib quirks_of_hiprtc
 step passed
