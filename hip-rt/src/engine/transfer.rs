@@ -19,8 +19,6 @@ const LONG_UPLOAD: usize = 24 << 20;
 const LONG_DOWNLOAD: usize = 4 << 20;
 /// Up to this size, a download is quicker through one pinned chunk than through the driver's own.
 const SHORT_DOWNLOAD: usize = 1 << 20;
-/// This much is still in the core's cache when it has been zeroed, so writing it again is cheap.
-const CACHED: usize = 256 << 10;
 
 /// `host` must have the region's size.
 pub fn upload<T: Pod>(region: &Region, host: &[T]) -> Result {
@@ -44,13 +42,9 @@ pub fn upload_with<T: Pod>(
     fill: impl Fn(usize, &mut [T]) -> Result + Sync,
 ) -> Result {
     let fill = |offset: usize, chunk: &mut [u8]| {
-        let step = (CACHED / size_of::<T>()).max(1);
-        let parts = bytemuck::cast_slice_mut::<_, T>(chunk).chunks_mut(step);
-        (offset / size_of::<T>()..).step_by(step).zip(parts).try_for_each(|(first, part)| {
-            // It holds another transfer's data, or another piece's.
-            bytemuck::cast_slice_mut::<_, u8>(part).fill(0);
-            fill(first, part)
-        })
+        // The chunk holds another transfer's data, or another piece's.
+        chunk.fill(0);
+        fill(offset / size_of::<T>(), bytemuck::cast_slice_mut(chunk))
     };
     with(region, Access::Write, |target| {
         if let Some(transfer) = staged::<T>(target, region) {
