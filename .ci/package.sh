@@ -25,11 +25,11 @@ listing() { find "$@" -printf '%p %s %T@\n' | sort; }
 
 step "cargo package"
 rm -rf "$target/package"
-HIP_PLATFORM=cpu cargo package -q --workspace --allow-dirty
+published=(hip-{blas,build,code-object,comm,cpu,doctor,fft,kernels,npy,rt,rt-sys,vendor})
+HIP_PLATFORM=cpu cargo package -q --allow-dirty "${published[@]/#/--package=}"
 packages=$scratch/packages
 mkdir "$packages"
 version=$(cargo pkgid -p hip-rt | sed 's/.*[#@]//')
-published=(hip-{blas,build,code-object,comm,cpu,doctor,fft,kernels,npy,rt,rt-sys,vendor})
 for name in "${published[@]}"; do
     tar xzf "$target/package/$name-$version.crate" -C "$packages"
     [[ -s $packages/$name-$version/README.md ]] || fail "$name has no README"
@@ -39,9 +39,12 @@ step "the template from those packages alone"
 user="$scratch/my saxpy, 测试"
 user_crate "$user" "version = \"$version\""
 echo '[patch.crates-io]' >>"$user/Cargo.toml"
-for name in hip-build hip-code-object hip-cpu hip-rt hip-rt-sys; do
-    echo "$name = { path = \"$packages/$name-$version\" }" >>"$user/Cargo.toml"
-done
+take_packaged() {
+    for name in "$@"; do
+        echo "$name = { path = \"$packages/$name-$version\" }" >>"$user/Cargo.toml"
+    done
+}
+take_packaged hip-{build,code-object,cpu,rt,rt-sys}
 (cd "$user" && cargo fetch -q)
 before=$(listing "$packages" "$user")
 runs_and_links "$user"
@@ -59,6 +62,7 @@ grep -q '^hip-rt-sys ' "$scratch/tree" || fail "no dependency tree"
 
 step "the docs as on docs.rs: no network, and a toolkit and compiler that cannot work"
 sed -i "/^\[dependencies\]/a hip-kernels = { path = \"$packages/hip-kernels-$version\" }" "$user/Cargo.toml"
+take_packaged hip-{blas,comm,vendor}
 sed -i '/^hip-rt = { version/s/default-features = false/features = ["half"]/' "$user/Cargo.toml"
 (
     cd "$user"
