@@ -8,7 +8,7 @@ tools=${HIP_RT_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/hip-rt}
 mkdir -p "$tools"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-# All checks share one target folder, so that other people's crates are compiled once.
+# Checks share a target folder, so that other people's crates are compiled once.
 target=${CARGO_TARGET_DIR:-$PWD/target}
 fixture_source="$scratch/my crate, 测试"
 fixture=$target/debug/fixture
@@ -72,15 +72,24 @@ disassemble() {
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
-need_packages() {
+# alone COMMAND...: checks run side by side, but only one at a time may install.
+alone() {
+    exec {lock}>"$tools/install.lock"
+    flock "$lock"
+    "$@"
+    exec {lock}>&-
+}
+
+install_packages() {
     if [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u) != installed ]]; then
         as_root apt-get update -qq
         as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "$@" >/dev/null
     fi
 }
 
-# cached NAME COMMAND...: runs COMMAND to fill $tools/NAME, unless it has once succeeded.
-cached() {
+need_packages() { alone install_packages "$@"; }
+
+fill_once() {
     local folder=$tools/$1
     shift
     if [[ ! -e $folder.done ]]; then
@@ -89,6 +98,9 @@ cached() {
         touch "$folder.done"
     fi
 }
+
+# cached NAME COMMAND...: runs COMMAND to fill $tools/NAME, unless it has once succeeded.
+cached() { alone fill_once "$@"; }
 
 need_conda() {
     local name=$1
