@@ -12,10 +12,10 @@ git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
 
 step clippy
 # As on docs.rs, the build scripts then generate their Rust and compile no C++.
-features=hip-kernels/mpi,hip-kernels/sort,hip-bench/sort,hip-rt-sys/bindgen
+features=hip-kernels/mpi,hip-kernels/sort,hip-bench/sort
 DOCS_RS=1 cargo clippy -q --workspace --all-targets --features $features -- -D warnings
-# That leaves out this crate's code for cpu.
-cargo clippy -q -p hip-rt-sys -- -D warnings
+# That leaves out this crate's code for cpu, and its generated bindings.
+cargo clippy -q -p hip-rt-sys --all-targets --features bindgen -- -D warnings
 cp -r template "$scratch"
 sed -i "s|path = \"\.\.|path = \"$PWD|" "$scratch/template/Cargo.toml"
 cargo clippy -q --manifest-path "$scratch/template/Cargo.toml" -- -D warnings

@@ -14,7 +14,7 @@ use super::types::Item;
 
 /// The names are C++'s, a program need not use every declaration, and it may deny `unsafe`.
 const ALLOW: &str = "#[allow(dead_code, nonstandard_style, unreachable_pub, unsafe_code, \
-                     clippy::all, clippy::pedantic, clippy::nursery)]";
+                     clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]";
 /// What hip-rt has for generated code alone.
 const SUPPORT: &str = "::hip_rt::__generated";
 const POD: &str = "::hip_rt::bytemuck::Pod";
