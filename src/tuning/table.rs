@@ -134,8 +134,8 @@ impl Tuning {
         match architecture {
             // A CPU switches threads at each shuffle, so few of them share a row.
             "cpu" => Self {
-                lane_packs: 256,
-                piece_lane_packs: 256,
+                lane_packs: 1024,
+                piece_lane_packs: 1024,
                 tile_lanes: 1,
                 short_row_packs: 32,
                 heavy_short_row_packs: 32,
