@@ -24,7 +24,7 @@ for header in /usr/include/hip/*.h "$tools"/headers-*/hip/*.h; do
     [[ -f $own/common/$name || -f $own/cpu/$name && -f $own/nvidia/$name ]] || fail "there is no $name"
 done
 compile() { c++ -std=c++17 -fsyntax-only -D__HIP_PLATFORM_CPU__ -I$own/cpu -I$own/common -x c++ - <<<"$1"; }
-fails_with 'hip_ext.h> exists only on the amd platform' compile '#include <hip/hip_ext.h>'
+fails_with 'hip_fp8.h> exists only on the amd platform' compile '#include <hip/hip_fp8.h>'
 fails_with 'call hipCmul' compile $'#include <hip/hip_complex.h>\nhipComplex a, b = a * a;'
 
 step "the host code that tests those platforms is real HIP"

@@ -6,6 +6,11 @@
 #if !defined(__HIP_PLATFORM_AMD__) || defined(EVEN_ON_AMD)
 #include <hip/driver_types.h>
 #include <hip/hip_complex.h>
+#include <hip/hip_ext.h>
+#include <hip/hiprtc.h>
+#include <unistd.h>
+
+#include <string>
 
 #define CHECK(...) \
   if (!(__VA_ARGS__)) return __LINE__
@@ -44,6 +49,10 @@ extern "C" int use_complex_numbers_in_stream_ordered_memory() {
   hipDoubleComplex z[4] = {{1, 2}, {3, 4}}, *on_device;
   hipStream_t stream;
   OK(hipStreamCreate(&stream));
+  hipMemPool_t pool;
+  uint64_t kept = 1 << 20;
+  OK(hipDeviceGetDefaultMemPool(&pool, 0));
+  OK(hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, &kept));
   OK(hipMallocAsync((void**)&on_device, sizeof z, stream));
   OK(hipMemcpyHtoDAsync(on_device, z, sizeof z, stream));
   combine<<<1, 1, 0, stream>>>(on_device);
@@ -81,6 +90,63 @@ extern "C" int use_a_volume() {
   return 0;
 }
 
+extern "C" int launch_in_other_ways() {
+  int* values;
+  float milliseconds = -1;
+  hipEvent_t start, stop;
+  OK(hipHostMalloc(&values, sizeof *values));
+  OK(hipEventCreate(&start));
+  OK(hipEventCreate(&stop));
+  *values = 1;
+  void* arguments[] = {&values};
+  OK(hipLaunchCooperativeKernel(triple, 1, 1, arguments, 0, nullptr));
+  hipExtLaunchKernelGGL(triple, 1, 1, 0, nullptr, start, stop, 0, values);
+  OK(hipEventSynchronize(stop));
+  OK(hipEventElapsedTime(&milliseconds, start, stop));
+  CHECK(*values == 9 && milliseconds >= 0);
+  CHECK(hipLaunchCooperativeKernel(triple, 1 << 20, 1, arguments, 0, nullptr) ==
+        hipErrorCooperativeLaunchTooLarge);
+  CHECK(hipGetLastError() == hipErrorCooperativeLaunchTooLarge);
+  OK(hipEventDestroy(start));
+  OK(hipEventDestroy(stop));
+  OK(hipHostFree(values));
+  return 0;
+}
+
+extern "C" int load_a_module_from_a_file() {
+  const char* source = R"(extern "C" __global__ void shape(int* out) {
+    if (blockIdx.x + threadIdx.x == 0) *out = 10 * gridDim.x + blockDim.x;
+  })";
+  hiprtcProgram program;
+  size_t bytes;
+  CHECK(!hiprtcCreateProgram(&program, source, "shape.cpp", 0, nullptr, nullptr));
+  CHECK(!hiprtcCompileProgram(program, 0, nullptr) && !hiprtcGetCodeSize(program, &bytes));
+  std::string code(bytes, 0);
+  CHECK(!hiprtcGetCode(program, code.data()) && !hiprtcDestroyProgram(&program));
+  char path[] = P_tmpdir "/hip-module-XXXXXX";
+  const int file = mkstemp(path);
+  CHECK(write(file, code.data(), bytes) == ssize_t(bytes) && !close(file));
+
+  hipCtx_t context;
+  hipModule_t module, missing;
+  hipFunction_t shape;
+  int* out;
+  OK(hipCtxCreate(&context, 0, 0));
+  const hipError_t loaded = hipModuleLoad(&module, path);
+  CHECK(!unlink(path) && loaded == hipSuccess);
+  CHECK(hipModuleLoad(&missing, path) == hipErrorFileNotFound && hipGetLastError());
+  OK(hipModuleGetFunction(&shape, module, "shape"));
+  OK(hipHostMalloc(&out, sizeof *out));
+  void* arguments[] = {&out};
+  OK(hipExtModuleLaunchKernel(shape, 12, 1, 1, 4, 1, 1, 0, nullptr, arguments, nullptr));
+  OK(hipStreamSynchronize(nullptr));
+  CHECK(*out == 34);
+  OK(hipHostFree(out));
+  OK(hipModuleUnload(module));
+  OK(hipCtxDestroy(context));
+  return 0;
+}
+
 extern "C" int describe_the_device() {
   hipDeviceProp_t card;
   hipDevice_t device;
@@ -94,6 +160,10 @@ extern "C" int describe_the_device() {
   OK(hipDeviceGetAttribute(&mode, hipDeviceAttributeComputeMode, device));
   CHECK(name[0] && name[0] == card.name[0] && bytes == card.totalGlobalMem);
   CHECK(mode == card.computeMode && mode != hipComputeModeProhibited);
+  OK(hipDeviceGetAttribute(&mode, hipDeviceAttributeCooperativeLaunch, device));
+  CHECK(mode == card.cooperativeLaunch);
+  OK(hipDeviceGetAttribute(&mode, hipDeviceAttributePageableMemoryAccess, device));
+  CHECK(mode == card.pageableMemoryAccess);
   return 0;
 }
 #endif

@@ -23,6 +23,7 @@ impl Status {
     pub const INVALID_IMAGE: Self = Self(200);
     pub const NO_BINARY: Self = Self(209);
     pub const INVALID_KERNEL_FILE: Self = Self(218);
+    pub const FILE_NOT_FOUND: Self = Self(301);
     pub const OPERATING_SYSTEM: Self = Self(304);
     pub const INVALID_HANDLE: Self = Self(400);
     pub const ILLEGAL_STATE: Self = Self(401);
@@ -37,6 +38,7 @@ impl Status {
     pub const ALREADY_REGISTERED: Self = Self(712);
     pub const NOT_REGISTERED: Self = Self(713);
     pub const LAUNCH_FAILURE: Self = Self(719);
+    pub const COOPERATIVE_TOO_LARGE: Self = Self(720);
     pub const CAPTURE_UNSUPPORTED: Self = Self(900);
     pub const CAPTURE_INVALIDATED: Self = Self(901);
     pub const CAPTURE_MERGE: Self = Self(902);

@@ -33,6 +33,10 @@ using hip_nvidia::check;
   X(computeMode, ComputeMode, ComputeMode)                                                 \
   X(concurrentManagedAccess, ConcurrentManagedAccess, ConcurrentManagedAccess)             \
   X(isMultiGpuBoard, IsMultiGpuBoard, IsMultiGpuBoard)                                     \
+  X(cooperativeLaunch, CooperativeLaunch, CooperativeLaunch)                               \
+  X(hostNativeAtomicSupported, HostNativeAtomicSupported, HostNativeAtomicSupported)       \
+  X(pageableMemoryAccess, PageableMemoryAccess, PageableMemoryAccess)                      \
+  X(memoryPoolsSupported, MemoryPoolsSupported, MemoryPoolsSupported)                      \
   X(regsPerBlock, MaxRegistersPerBlock, MaxRegistersPerBlock)                              \
   X(sharedMemPerBlock, MaxSharedMemoryPerBlock, MaxSharedMemoryPerBlock)                   \
   X(sharedMemPerBlockOptin, SharedMemPerBlockOptin, MaxSharedMemoryPerBlockOptin)          \

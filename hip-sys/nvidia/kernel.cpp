@@ -49,6 +49,11 @@ hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arg
   return check(cudaLaunchKernel(kernel, grid, block, arguments, shared, stream));
 }
 
+hipError_t hipLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                      unsigned shared, hipStream_t stream) {
+  return check(cudaLaunchCooperativeKernel(kernel, grid, block, arguments, shared, stream));
+}
+
 hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel) {
   REQUIRE(attributes);
   cudaFuncAttributes native;
@@ -68,6 +73,10 @@ hipError_t hipFuncSetAttribute(const void* kernel, hipFuncAttribute attribute, i
 hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                         int block_size, size_t shared) {
   return check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared));
+}
+
+hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
+  return check(DRIVER(cuModuleLoad, reinterpret_cast<CUmodule*>(module), path));
 }
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {

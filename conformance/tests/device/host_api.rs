@@ -16,5 +16,7 @@ cases! {
     use_registered_memory_and_a_callback
     use_complex_numbers_in_stream_ordered_memory
     use_a_volume
+    launch_in_other_ways
+    load_a_module_from_a_file
     describe_the_device
 }

@@ -77,6 +77,24 @@ unsafe extern "C" fn hipLaunchKernel(
     })
 }
 
+/// Nothing makes sure that two blocks run at the same time.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn hipLaunchCooperativeKernel(
+    kernel: usize,
+    grid: Dim3,
+    block: Dim3,
+    arguments: *const *const u8,
+    shared: u32,
+    stream: Handle,
+) -> Status {
+    call("hipLaunchCooperativeKernel", || {
+        Status::COOPERATIVE_TOO_LARGE.unless(grid.x <= 1 && grid.y <= 1 && grid.z <= 1)?;
+        let shape = Shape { grid, block, shared: shared as usize };
+        // SAFETY: HIP's caller vouches for the arguments.
+        unsafe { launch(linked(kernel)?, shape, Arguments::Pointers(arguments), stream) }
+    })
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn hipFuncGetAttributes(attributes: Out<Attributes>, kernel: usize) -> Status {
     call("hipFuncGetAttributes", || give(attributes, || Ok(Attributes::of(&linked(kernel)?))))

@@ -9,10 +9,22 @@ use crate::module::{self, FUNCTIONS, MODULES, Module};
 use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
 use crate::thread::DEVICE;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 
 /// The keys of `hipModuleLaunchKernel`'s `extra` list.
 const BUFFER_POINTER: usize = 1;
 const BUFFER_SIZE: usize = 2;
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn hipModuleLoad(module: Out<Handle>, path: Text) -> Status {
+    call("hipModuleLoad", || {
+        let path = OsStr::from_bytes(path.get().ok_or(Status::INVALID_VALUE)?.to_bytes());
+        let image = std::fs::read(path).map_err(|_| Status::FILE_NOT_FOUND)?;
+        // SAFETY: HIP's caller trusts the file.
+        give(module, || Ok(MODULES.insert(unsafe { Module::load(&image, DEVICE.get()) }?)))
+    })
+}
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn hipModuleLoadData(module: Out<Handle>, image: *const u8) -> Status {

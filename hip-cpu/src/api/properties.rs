@@ -37,6 +37,10 @@ pub struct Properties {
     compute_mode: u32,
     concurrent_managed_access: u32,
     multi_gpu_board: u32,
+    cooperative_launch: u32,
+    host_atomics: u32,
+    pageable_memory_access: u32,
+    memory_pools: u32,
 }
 
 impl Properties {
@@ -75,6 +79,10 @@ impl Properties {
             compute_mode: 0,
             concurrent_managed_access: 1,
             multi_gpu_board: 0,
+            cooperative_launch: 0,
+            host_atomics: 1,
+            pageable_memory_access: 0,
+            memory_pools: 1,
         }
     }
 
@@ -87,6 +95,8 @@ impl Properties {
             6 => self.compute_mode,
             8 => self.concurrent_kernels,
             9 => self.concurrent_managed_access,
+            10 => self.cooperative_launch,
+            15 => self.host_atomics,
             16 => self.integrated,
             17 => self.multi_gpu_board,
             19 => self.l2_cache,
@@ -100,6 +110,7 @@ impl Properties {
             60 => self.memory_clock_khz,
             61 => self.minor,
             63 => self.compute_units,
+            65 => self.pageable_memory_access,
             67 => self.pci_bus,
             68 => self.pci_device,
             69 => self.pci_domain,
@@ -108,6 +119,7 @@ impl Properties {
             75 => self.shared_per_block_opt_in as u32,
             83 => self.constant_memory as u32,
             87 => self.wave_width,
+            88 => self.memory_pools,
             10002 => self.shared_per_unit as u32,
             _ => return Err(Status::INVALID_VALUE),
         };

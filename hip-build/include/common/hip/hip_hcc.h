@@ -1,1 +1,3 @@
-#error "<hip/hip_hcc.h> exists only on the amd platform; put its use under #ifdef __HIP_PLATFORM_AMD__"
+// The older name of hip_ext.h.
+#pragma once
+#include <hip/hip_ext.h>

@@ -31,6 +31,12 @@ enum hipMemoryAdvise {
   hipMemAdviseUnsetAccessedBy,
 };
 
+enum hipMemPoolAttr { hipMemPoolAttrReleaseThreshold = 4 };
+
+// Each of these is a device's ordinal plus one.
+typedef struct ihipCtx_t* hipCtx_t;
+typedef struct ihipMemPoolHandle_t* hipMemPool_t;
+
 typedef void (*hipStreamCallback_t)(hipStream_t stream, hipError_t status, void* data);
 
 extern "C++" {
@@ -45,6 +51,8 @@ inline hipError_t hipMemAdvise(const void*, size_t, hipMemoryAdvise, int) { retu
 inline hipError_t hipMemPrefetchAsync(const void*, size_t, int, hipStream_t = 0) {
   return hipSuccess;
 }
+inline hipError_t hipMemPoolSetAttribute(hipMemPool_t, hipMemPoolAttr, void*) { return hipSuccess; }
+inline hipError_t hipMemPoolTrimTo(hipMemPool_t, size_t) { return hipSuccess; }
 
 // Devices
 
@@ -80,6 +88,35 @@ inline hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
   hipError_t status = hipGetDeviceProperties(&properties, device);
   if (status == hipSuccess) *bytes = properties.totalGlobalMem;
   return status;
+}
+
+inline hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t* pool, int ordinal) {
+  hipDevice_t device;
+  hipError_t status = hipDeviceGet(&device, ordinal);
+  if (status == hipSuccess) *pool = hipMemPool_t(intptr_t(device) + 1);
+  return status;
+}
+
+// Contexts. As on AMD's cards, a device has only one.
+
+inline hipError_t hipCtxGetCurrent(hipCtx_t* context) {
+  int device;
+  hipError_t status = hipGetDevice(&device);
+  if (status == hipSuccess) *context = hipCtx_t(intptr_t(device) + 1);
+  return status;
+}
+
+inline hipError_t hipCtxSetCurrent(hipCtx_t context) {
+  return context ? hipSetDevice(int(intptr_t(context) - 1)) : hipSuccess;
+}
+
+inline hipError_t hipCtxCreate(hipCtx_t* context, unsigned, hipDevice_t device) {
+  if (hipError_t status = hipSetDevice(device)) return status;
+  return hipCtxGetCurrent(context);
+}
+
+inline hipError_t hipCtxDestroy(hipCtx_t context) {
+  return context ? hipSuccess : hipErrorInvalidValue;
 }
 
 // Streams

@@ -77,6 +77,12 @@ hipError_t hipMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, siz
 }
 
 template <class... Parameters>
+hipError_t hipLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                                      void** arguments, unsigned shared, hipStream_t stream) {
+  return hipLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared, stream);
+}
+
+template <class... Parameters>
 hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, void (*kernel)(Parameters...),
                                                         int block_size, size_t shared) {
   return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, block_size,

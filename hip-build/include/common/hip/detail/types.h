@@ -138,6 +138,10 @@ typedef struct hipDeviceProp_t {
   int computeMode;
   int concurrentManagedAccess;
   int isMultiGpuBoard;
+  int cooperativeLaunch;
+  int hostNativeAtomicSupported;
+  int pageableMemoryAccess;
+  int memoryPoolsSupported;
 } hipDeviceProp_t;
 
 // One attribute for each number in hipDeviceProp_t that fits an int.
@@ -148,6 +152,8 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeComputeMode = 6,
   hipDeviceAttributeConcurrentKernels = 8,
   hipDeviceAttributeConcurrentManagedAccess = 9,
+  hipDeviceAttributeCooperativeLaunch = 10,
+  hipDeviceAttributeHostNativeAtomicSupported = 15,
   hipDeviceAttributeIntegrated = 16,
   hipDeviceAttributeIsMultiGpuBoard = 17,
   hipDeviceAttributeL2CacheSize = 19,
@@ -165,6 +171,7 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeMemoryClockRate = 60,
   hipDeviceAttributeComputeCapabilityMinor = 61,
   hipDeviceAttributeMultiprocessorCount = 63,
+  hipDeviceAttributePageableMemoryAccess = 65,
   hipDeviceAttributePciBusId = 67,
   hipDeviceAttributePciDeviceId = 68,
   hipDeviceAttributePciDomainID = 69,
@@ -173,6 +180,7 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeSharedMemPerBlockOptin = 75,
   hipDeviceAttributeTotalConstantMemory = 83,
   hipDeviceAttributeWarpSize = 87,
+  hipDeviceAttributeMemoryPoolsSupported = 88,
   hipDeviceAttributeMaxSharedMemoryPerMultiprocessor = 10002,
 } hipDeviceAttribute_t;
 
