@@ -1,6 +1,7 @@
 //! The little of C++'s grammar that the rewriting needs.
 
 use super::tokens::Tokens;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The words that `hip_runtime.h` leaves in the source for the rewriting to find.
@@ -92,6 +93,13 @@ impl Tokens<'_> {
             is_function.then(|| Function { head: self.statement_start(at)..brace, brace })
         };
         markers.filter_map(function).collect()
+    }
+
+    /// The kernels, device functions and lambdas that have statements, by their braces.
+    pub fn device_functions(&self) -> BTreeMap<usize, Range<usize>> {
+        let all = [self.functions("__global__"), self.functions("__device__"), self.lambdas()];
+        let has_statements = |it: &Function| matches!(self.before(self.close(it.brace)), ";" | "}");
+        all.into_iter().flatten().filter(has_statements).map(|it| (it.brace, it.head)).collect()
     }
 
     fn is_in_lambda_head(&self, marker: usize) -> bool {

@@ -226,7 +226,13 @@ impl Calls {
         let offset = 16 * self.count;
         self.count += 1;
         _ = writeln!(self.accesses, "\t.long .Lhip_file{file}-., {line}, {size}, {operation}");
-        Some(format!("\tleaq .Lhip_accesses+{offset}(%rip), %r9\n\t{mnemonic} hipCpu{hook}"))
+        let suffix = match hook {
+            "Read" | "Write" if size != 0 => size.to_string(),
+            _ => String::new(),
+        };
+        Some(format!(
+            "\tleaq .Lhip_accesses+{offset}(%rip), %r9\n\t{mnemonic} hipCpu{hook}{suffix}"
+        ))
     }
 
     fn table(&self) -> String {

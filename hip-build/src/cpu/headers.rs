@@ -45,6 +45,7 @@ pub const HEADERS: &[(&str, &str)] = embed! {
         "hip/cpu_detail/abi.h"
         "hip/cpu_detail/assert.h"
         "hip/cpu_detail/atomics.h"
+        "hip/cpu_detail/card_macros.h"
         "hip/cpu_detail/checks.h"
         "hip/cpu_detail/checks_abi.h"
         "hip/cpu_detail/collectives.h"

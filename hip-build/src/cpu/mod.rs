@@ -8,6 +8,7 @@
 mod assembly;
 mod headers;
 mod outline;
+mod preprocess;
 mod progress;
 mod rewrite;
 
@@ -17,6 +18,7 @@ use crate::cpp::Tokens;
 use crate::{Error, Result, run};
 use assembly::Hooks;
 use outline::Outline;
+use preprocess::{Preprocessed, preprocess};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
@@ -84,12 +86,10 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
         command.args(FLAGS).args(own).args(flags);
         run(command.arg(input).arg("-o").arg(output)).map(|printed| printed.stderr)
     };
-    let preprocess = |flags: &[&str]| {
-        let warnings = step(&[&PREPROCESS, flags].concat(), source, &rewritten)?;
-        Ok::<_, Error>((fs::read(&rewritten).map_err(Error::io(&rewritten))?, warnings))
-    };
-    let narrow = preprocess(&["-DHIP_CPU_NARROW"]);
-    let (text, mut warnings) = preprocess(&[])?;
+    let Preprocessed { text, mut warnings, assumed_width } = preprocess(|flag| {
+        let warnings = step(&[&[flag][..], &PREPROCESS].concat(), source, &rewritten)?;
+        Ok((fs::read(&rewritten).map_err(Error::io(&rewritten))?, warnings))
+    })?;
     let tokens = Tokens::new(&text);
     let has = |name| tokens.find(0..tokens.len(), name).is_some();
     let (has_hooks, wants_checks) = (has("__hip_cpu_has_hooks"), has("__hip_cpu_wants_checks"));
@@ -111,11 +111,6 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     };
 
     let mut edits = rewrite::rewrite(&tokens);
-    if let Some(at) = tokens.find(0..tokens.len(), "__hip_cpu_needs_wide_waves") {
-        let is_same = narrow.is_ok_and(|(narrow, _)| tokens.is_same(&Tokens::new(&narrow)));
-        edits.remove(at..at + 1);
-        edits.insert_after(at, (!is_same).to_string());
-    }
     let numbered = outline::number(&tokens, edits.clone()).apply(&text);
     let first = match to_assembly(&numbered, &["-O0", "-g1", "-w"], has_hooks) {
         Ok((assembly, _)) => assembly,
@@ -129,6 +124,15 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     let relocatable = compiler.get_args().any(|flag| flag == RELOCATABLE);
     let outline = Outline::new(&tokens, &first, relocatable);
     let uses_volatile = progress::record_progress(&tokens, &outline, &mut edits);
+
+    // Without a wave operation, a source's choice of 32 over 64 is likely about something else.
+    let assumed_width =
+        assumed_width.filter(|&it| it == 64 || outline.reaches_wave(0..tokens.len()));
+    if let Some((at, width)) =
+        tokens.find(0..tokens.len(), "__hip_cpu_assumed_width").zip(assumed_width)
+    {
+        edits.insert_after(at + 2, format!("+ {width}"));
+    }
 
     let hooks = match has_hooks {
         true if wants_checks => Hooks::All,
@@ -158,6 +162,7 @@ pub(crate) fn revision() -> u64 {
         include_str!("../cpp/edits.rs"),
         include_str!("mod.rs"),
         include_str!("outline.rs"),
+        include_str!("preprocess.rs"),
         include_str!("progress.rs"),
         include_str!("rewrite.rs"),
         include_str!("../cpp/syntax.rs"),

@@ -6,8 +6,7 @@
 //! statements that can reach a wave operation get any code, so other loops lose no speed.
 
 use super::outline::Outline;
-use crate::cpp::{Edits, Function, Tokens};
-use std::collections::BTreeSet;
+use crate::cpp::{Edits, Tokens};
 use std::ops::Range;
 
 /// Returns whether any of the functions uses volatile memory.
@@ -16,18 +15,12 @@ pub(super) fn record_progress<'a>(
     outline: &Outline,
     edits: &mut Edits<'a>,
 ) -> bool {
-    let functions =
-        [tokens.functions("__global__"), tokens.functions("__device__"), tokens.lambdas()];
-    let can_take_code = |Function { head, brace }: &Function| {
-        matches!(tokens.before(tokens.close(*brace)), ";" | "}")
-            && tokens.find(head.clone(), "constexpr").is_none()
-    };
-    let braces: BTreeSet<_> =
-        functions.into_iter().flatten().filter(can_take_code).map(|it| it.brace).collect();
+    let mut functions = tokens.device_functions();
+    functions.retain(|_, head| tokens.find(head.clone(), "constexpr").is_none());
 
     let mut recorder = Recorder { tokens, outline, edits };
     let mut uses_volatile = false;
-    for brace in braces {
+    for brace in functions.into_keys() {
         let body = brace..tokens.skip(brace);
         uses_volatile |= outline.reaches_volatile(body.clone());
         if outline.reaches_wave(body) {

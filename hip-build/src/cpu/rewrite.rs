@@ -16,6 +16,7 @@ pub(super) fn rewrite<'a>(tokens: &'a Tokens<'a>) -> Edits<'a> {
         declared_bounds: BTreeMap::new(),
     };
     (0..tokens.len()).for_each(|index| rewriter.visit(index));
+    rewriter.use_device_overloads();
     rewriter.edits
 }
 
@@ -65,6 +66,19 @@ impl Rewriter<'_> {
         }
         if token.starts_with("__") && MARKERS.contains(&token) {
             self.edits.remove(index..index + 1);
+        }
+    }
+
+    fn use_device_overloads(&mut self) {
+        let tokens = self.tokens;
+        let has = |mut code: Range<usize>, words: [&str; 2]| {
+            code.any(|at| words.contains(&tokens.at(at)))
+        };
+        for (brace, head) in tokens.device_functions() {
+            let body = brace..tokens.close(brace);
+            if has(head, ["__global__", "__device__"]) && has(body, ["min", "max"]) {
+                self.edits.insert_after(brace, " using namespace ::hip_cpu::on_device;");
+            }
         }
     }
 

@@ -39,17 +39,18 @@ impl fmt::Display for Dim3 {
     }
 }
 
-/// Why a fiber stopped. C++ gives 1 to 3.
+/// Why a fiber stopped. C++ gives 1 to 4.
 pub mod reason {
     /// It has no thread left to start.
     pub const IDLE: u32 = 0;
     pub const WAVE: u32 = 1;
     pub const BARRIER: u32 = 2;
     pub const ASSERTION: u32 = 3;
+    pub const POLL: u32 = 4;
     /// The pause's `line` is the signal, `lanes` its code, and `value` its address.
-    pub const SIGNAL: u32 = 4;
+    pub const SIGNAL: u32 = 5;
     /// The checker holds the failure.
-    pub const CHECK: u32 = 5;
+    pub const CHECK: u32 = 6;
 }
 
 #[repr(C)]
@@ -87,6 +88,7 @@ pub struct Block {
     pub current: *mut *mut Block,
     pub checks: *mut Checks,
     pub retries: u32,
+    pub polls: u32,
     pub reason: u32,
     pub pauses: [Pause; MAX_WAVE_WIDTH],
     pub agreed: u32,
@@ -126,7 +128,7 @@ pub struct KernelRecord {
     pub static_shared: usize,
     pub launch_bound: u32,
     pub checked: bool,
-    pub needs_wide_waves: bool,
+    pub assumed_width: u32,
 }
 
 #[repr(C)]

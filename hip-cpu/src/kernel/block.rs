@@ -1,22 +1,36 @@
 //! Runs the threads of one block.
 //!
-//! Waves take turns, each until all its threads have ended or reached a barrier. A thread keeps a
-//! fiber only while it is paused, so a kernel without barriers and shuffles needs just one.
+//! Waves take turns, each until all its threads have ended or reached a barrier, or until one seems
+//! to be polling. A thread keeps a fiber only while it is paused, so a kernel without barriers and
+//! shuffles needs just one.
 
-use super::abi::{Block, Dim3, MAX_BLOCK_SIZE, Pause, reason};
+use super::abi::{Block, Dim3, MAX_BLOCK_SIZE, MAX_WAVE_WIDTH, Pause, reason};
 use super::check::{Checker, Record};
 use super::failure::{Failure, Outcome, site};
 use super::fiber::{self, Fiber};
 use super::wave::{self, Lanes};
 use super::{Launch, signals};
+use crate::fault;
 use crate::memory::POISON;
 use crate::settings::SETTINGS;
 use crate::status::Status;
 use parking_lot::Mutex;
+use std::collections::VecDeque;
 use std::{mem, ptr, slice};
 
 /// What lies after a block's dynamic shared memory, to show an overrun.
 static SHARED_MARGIN: [u8; 256] = [0xa5; 256];
+
+/// After this many turns of polling waves, a block may be waiting for one that has not started.
+const PATIENCE: u32 = 256;
+
+/// A wave that has given way to the others.
+struct Polling {
+    wave: usize,
+    lanes: u64,
+    waiting: u64,
+    pauses: [Pause; MAX_WAVE_WIDTH],
+}
 
 /// What a system thread needs to run blocks.
 pub struct Worker {
@@ -36,6 +50,9 @@ pub struct Worker {
     agreed: u32,
     /// The lanes of the running wave that wait in a shuffle or a vote.
     waiting: u64,
+    /// And those that have given way.
+    polling: u64,
+    set_aside: VecDeque<Polling>,
 }
 
 // SAFETY: a worker changes threads only between launches, when its fibers hold no kernel's frames.
@@ -44,13 +61,19 @@ unsafe impl Send for Worker {}
 static SPARE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
 
 impl Worker {
-    /// Runs the given blocks on this thread, and raises a fault if one fails.
-    pub fn run(launch: &Launch, record: Option<&Record>, mut blocks: impl Iterator<Item = u64>) {
+    /// Runs the given blocks on this thread, and raises a fault if one fails. `stalled` is called
+    /// now and then while a block keeps polling.
+    pub fn run(
+        launch: &Launch,
+        record: Option<&Record>,
+        mut blocks: impl Iterator<Item = u64>,
+        stalled: &dyn Fn(),
+    ) {
         let spare = SPARE.lock().pop();
         let mut worker = spare.unwrap_or_else(Self::new);
         worker.prepare(launch, record);
         let outcome = signals::catching(worker.block, || {
-            blocks.try_for_each(|index| worker.run_block(launch, index))
+            blocks.try_for_each(|index| worker.run_block(launch, index, stalled))
         });
         match outcome {
             Ok(()) => SPARE.lock().push(worker),
@@ -62,6 +85,11 @@ impl Worker {
                 failure.raise(launch, worker.block().index);
             }
         }
+    }
+
+    /// Frees the stacks of one worker that is not in use.
+    pub fn drop_spare() {
+        SPARE.lock().pop();
     }
 
     fn new() -> Self {
@@ -78,6 +106,8 @@ impl Worker {
             barrier: None,
             agreed: 0,
             waiting: 0,
+            polling: 0,
+            set_aside: VecDeque::new(),
         }
     }
 
@@ -119,9 +149,10 @@ impl Worker {
         block.suspend = Some(fiber::suspend);
     }
 
-    fn run_block(&mut self, launch: &Launch, index: u64) -> Outcome {
+    fn run_block(&mut self, launch: &Launch, index: u64, stalled: &dyn Fn()) -> Outcome {
         let block = self.block();
         (block.index, block.next, block.ended) = (launch.shape.grid.point(index), 0, 0);
+        block.polls = 0;
         let len = launch.shape.shared;
         // SAFETY: the kernel gives this thread's buffer, which holds twice the most that a launch
         // may ask for. Only the block's threads use it, and they run between these accesses.
@@ -134,7 +165,7 @@ impl Worker {
         if let Some(checker) = self.checker() {
             checker.begin_block(index, margin as usize - len)?;
         }
-        self.run_threads()?;
+        self.run_threads(stalled)?;
         // SAFETY: as above.
         if unsafe { slice::from_raw_parts(margin, SHARED_MARGIN.len()) } != SHARED_MARGIN {
             let message = format!("wrote past its {len} bytes of dynamic shared memory");
@@ -143,10 +174,14 @@ impl Worker {
         Ok(())
     }
 
-    fn run_threads(&mut self) -> Outcome {
+    fn run_threads(&mut self, stalled: &dyn Fn()) -> Outcome {
         loop {
             for wave in 0..self.parked.len() {
-                self.run_wave(wave)?;
+                let ready = mem::take(&mut self.parked[wave]);
+                self.run_wave(wave, ready)?;
+            }
+            if !self.set_aside.is_empty() {
+                self.run_polling_waves(stalled)?;
             }
             self.checker().map_or(Ok(()), Checker::meet)?;
             let Some((first, barrier)) = self.barrier.take() else {
@@ -163,10 +198,26 @@ impl Worker {
         }
     }
 
-    fn run_wave(&mut self, wave: usize) -> Outcome {
+    #[cold]
+    fn run_polling_waves(&mut self, stalled: &dyn Fn()) -> Outcome {
+        let mut turns = 0u32;
+        while let Some(Polling { wave, lanes, waiting, pauses }) = self.set_aside.pop_front() {
+            // What it waits for may never come now. Only the first fault is printed.
+            fault::check().map_err(|status| Failure::new(status, None, String::new()))?;
+            (self.waiting, self.block().pauses) = (waiting, pauses);
+            self.run_wave(wave, lanes)?;
+            turns = (turns + 1) % PATIENCE;
+            if turns == 0 {
+                stalled();
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts the wave's threads if they are new, and resumes the `ready` ones.
+    fn run_wave(&mut self, wave: usize, mut ready: u64) -> Outcome {
         let (threads, width) = (self.thread_indices.len() as u32, self.block().wave_width);
         let base = wave as u32 * width;
-        let mut ready = mem::take(&mut self.parked[wave]);
         self.block().end = threads.min(base + width);
         while self.block().next < self.block().end {
             let fiber = self.idle.pop().map_or_else(|| self.add_fiber(), Ok)?;
@@ -177,6 +228,10 @@ impl Worker {
                 let thread = base + lane as u32;
                 self.block().thread = thread;
                 self.resume(self.homes[thread as usize], wave)?;
+            }
+            if self.polling != 0 {
+                self.set_aside(wave);
+                return Ok(());
             }
             let (waiting, parked) = (self.waiting, self.parked[wave]);
             let Some(first) = Lanes(waiting).next() else {
@@ -192,9 +247,16 @@ impl Worker {
             wave::exchange(block, ready);
             self.waiting &= !ready;
             if let Some(checker) = self.checker() {
-                checker.step(ready);
+                checker.step(base, ready);
             }
         }
+    }
+
+    #[cold]
+    fn set_aside(&mut self, wave: usize) {
+        let (lanes, waiting) = (mem::take(&mut self.polling), mem::take(&mut self.waiting));
+        let pauses = self.block().pauses;
+        self.set_aside.push_back(Polling { wave, lanes, waiting, pauses });
     }
 
     #[cold]
@@ -218,6 +280,7 @@ impl Worker {
         match reason {
             reason::WAVE => self.waiting |= 1 << lane,
             reason::BARRIER => self.park(thread, wave, lane)?,
+            reason::POLL => self.polling |= 1 << lane,
             reason::IDLE => self.idle.push(fiber),
             _ => {
                 let found = self.checker().and_then(Checker::take_failure);

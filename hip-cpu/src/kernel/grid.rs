@@ -10,12 +10,17 @@ use parking_lot::RwLock;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::thread;
 
 /// A launch with fewer threads is likely to be over before a helper wakes.
 const SMALL_LAUNCH: u64 = 1024;
 
 /// The most threads that a worker claims at once.
 const BATCH: u64 = 4096;
+
+/// Blocks that poll get more workers, until this many threads are under way. Each may have a stack
+/// of two mappings, of which Linux allows a process about 65,000.
+const MAX_RESIDENT: u64 = 16384;
 
 /// Without helpers, the launching thread runs every block.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
@@ -24,36 +29,43 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     pool.build().ok()
 });
 
-/// Blocks start in order, so one may wait for a block with a lower index.
+/// Blocks start in order, so one may always wait for a block with a lower index.
 struct Grid {
     launch: Arc<Launch>,
     /// `None` unless the kernel is checked.
     record: Option<Record>,
     batch: u64,
     next: AtomicU64,
+    /// How many more workers may be added.
+    reserve: AtomicU64,
     /// Read-locked by each worker while it takes part.
     working: RwLock<()>,
 }
 
 pub fn run(launch: &Arc<Launch>) {
     let (blocks, threads) = (launch.shape.grid.count(), launch.shape.block.count());
-    let workers = blocks.min(SETTINGS.workers as u64);
-    let record = launch.kernel.record().checked.then(|| Record::new(blocks, workers as usize));
+    let is_small = blocks.saturating_mul(threads) < SMALL_LAUNCH;
+    let workers = if is_small { 1 } else { blocks.min(SETTINGS.workers as u64) };
+    let resident = (MAX_RESIDENT / threads.max(64)).min(blocks).max(workers);
+    let record = launch.kernel.record().checked.then(|| Record::new(blocks, resident as usize));
     if let Some(None) = record {
         return Failure::no_room_for_checks().raise(launch, launch.shape.grid.point(0));
     }
     let grid = Arc::new(Grid {
         launch: launch.clone(),
         record: record.flatten(),
-        batch: (blocks / (8 * workers)).clamp(1, BATCH / threads),
+        batch: if blocks == resident {
+            1
+        } else {
+            (blocks / (8 * workers)).clamp(1, BATCH / threads)
+        },
+        reserve: AtomicU64::new(resident - workers),
         next: AtomicU64::new(0),
         working: RwLock::new(()),
     });
-    if blocks.saturating_mul(threads) >= SMALL_LAUNCH {
-        for pool in (1..workers).filter_map(|_| HELPERS.as_ref()) {
-            let grid = grid.clone();
-            pool.spawn(move || grid.work());
-        }
+    for pool in (1..workers).filter_map(|_| HELPERS.as_ref()) {
+        let grid = grid.clone();
+        pool.spawn(move || grid.work());
     }
     grid.work();
     // A helper that is still busy with another launch will find nothing left, so is not awaited.
@@ -62,7 +74,7 @@ pub fn run(launch: &Arc<Launch>) {
 }
 
 impl Grid {
-    fn work(&self) {
+    fn work(self: &Arc<Self>) {
         let _working = self.working.read();
         let blocks = self.launch.shape.grid.count();
         let claim = || {
@@ -72,7 +84,22 @@ impl Grid {
         };
         if let Some(first) = claim() {
             let blocks = first.chain(std::iter::from_fn(claim).flatten());
-            Worker::run(&self.launch, self.record.as_ref(), blocks);
+            Worker::run(&self.launch, self.record.as_ref(), blocks, &|| self.add_worker());
+        }
+    }
+
+    fn add_worker(self: &Arc<Self>) {
+        let has_blocks = self.next.load(Ordering::Relaxed) < self.launch.shape.grid.count();
+        let take = |left: u64| left.checked_sub(1);
+        if has_blocks
+            && self.reserve.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok()
+        {
+            let grid = self.clone();
+            // If the system refuses, the blocks go on with the workers that they have.
+            _ = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
+                grid.work();
+                Worker::drop_spare();
+            });
         }
     }
 }

@@ -81,9 +81,7 @@ impl Launch {
         if self.kernel.library.as_ref().is_some_and(|library| library.is_unloaded()) {
             return self.raise(Status::ILLEGAL_ADDRESS, "its module was unloaded before it ran");
         }
-        if self.kernel.record().needs_wide_waves && SETTINGS.wave_width != 64 {
-            let message = "its source takes a wave for 64 lanes, by __GFX9__ or \
-                __AMDGCN_WAVEFRONT_SIZE, but HIP_CPU_WAVE is 32";
+        if let Some(message) = width_mismatch(self.kernel.record().assumed_width) {
             return self.raise(Status::LAUNCH_FAILURE, message);
         }
         let pointees = self.pointees();
@@ -125,6 +123,20 @@ impl Launch {
 
     fn raise(&self, status: Status, message: impl Display) {
         fault::raise(status, format_args!("kernel {}: {message}", self.kernel.name()));
+    }
+}
+
+fn width_mismatch(assumed: u32) -> Option<&'static str> {
+    match (assumed, SETTINGS.wave_width) {
+        (64, 32) => Some(
+            "its source takes a wave for 64 lanes, by __GFX9__ or __AMDGCN_WAVEFRONT_SIZE, but \
+             HIP_CPU_WAVE is 32",
+        ),
+        (32, 64) => Some(
+            "its source has 64 under __HIP_PLATFORM_AMD__ and 32 elsewhere, but a wave has 64 \
+             lanes here too: test __HIP_PLATFORM_CPU__ as well, or set HIP_CPU_WAVE=32",
+        ),
+        _ => None,
     }
 }
 

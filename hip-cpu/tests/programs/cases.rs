@@ -28,6 +28,7 @@ pub const PROGRAMS: &[(&str, &[Case])] = &[
     ("faults", FAULTS),
     ("checked", CHECKED),
     ("files", FILES),
+    ("macros", MACROS),
     ("runtime", RUNTIME),
     ("ordering", ORDERING),
     ("modules", MODULES),
@@ -53,6 +54,9 @@ const DEVICE: &[Case] = &[
     case("barriers"),
     case("groups"),
     case("atomics_and_waits_between_blocks").with("THREADS=4"),
+    case("waits_for_a_later_wave"),
+    case("waits_for_later_blocks").with("THREADS=1"),
+    case("mixed_extremes"),
     case("half_types"),
     case("intrinsics"),
     case("printing").prints("0 1.5\n1 1.5\nhost\n"),
@@ -109,6 +113,12 @@ const FILES: &[Case] = &[
     case("macros_agree_with_the_device")
         .with("WAVE=32")
         .says("hip-cpu: kernel count_lanes: its source takes a wave for 64 lanes, *"),
+];
+
+const MACROS: &[Case] = &[
+    case("each_side_has_its_code"),
+    case("width_by_platform").with("WAVE=32"),
+    case("width_by_platform").says("hip-cpu: kernel sum_ones: its source has 64 under __HIP_PLATFORM_AMD__ and 32 elsewhere, *"),
 ];
 
 const CHECKED: &[Case] = &[

@@ -244,6 +244,49 @@ CASE(atomics_and_waits_between_blocks) {
   CHECK(totals->ring == 32000 % 7 && totals->turn == 500);
 }
 
+CASE(waits_for_a_later_wave) {
+  int* flags = managed<int>(2);
+  launch(1, 256, [=] {
+    __shared__ int turn;
+    if (threadIdx.x == 0) turn = 3;
+    __syncthreads();
+    const int wave = threadIdx.x / 64;
+    if (threadIdx.x % 64 == 5) {
+      while (atomicOr(&turn, 0) != wave) continue;
+      atomicSub(&turn, 1);
+    }
+    assert(__shfl_xor(threadIdx.x, 1) == (threadIdx.x ^ 1));
+    if (threadIdx.x == 255) atomicExch(flags, 7);
+    while (*(volatile int*)flags == 0) continue;
+    atomicAdd(flags + 1, 1);
+  });
+  CHECK(flags[1] == 256);
+}
+
+CASE(waits_for_later_blocks) {
+  unsigned* counts = managed<unsigned>(2);
+  launch(4, 128, [=] {
+    if (threadIdx.x == 0) {
+      atomicAdd(counts, 1);
+      while (atomicAdd(counts, 0) < gridDim.x) continue;
+    }
+    __syncthreads();
+    atomicAdd(counts + 1, 1);
+  });
+  CHECK(counts[1] == 512);
+}
+
+__global__ void halve_extremes(double* out) {
+  out[0] = min(-1, 5u) / 2, out[1] = max(7l, 5) / 2, out[2] = max(7, 5) / 2;
+}
+
+CASE(mixed_extremes) {
+  double* out = managed<double>(max(3u, 1));
+  halve_extremes<<<1, 1>>>(out);
+  finish();
+  CHECK(out[0] == -0.5 && out[1] == 3.5 && out[min(2u, 3)] == 3);
+}
+
 // Every finite value converts both ways, and every midpoint goes to its even neighbour.
 template <class T>
 void check_rounding(uint16_t infinity) {
@@ -262,6 +305,7 @@ void check_rounding(uint16_t infinity) {
 CASE(half_types) {
   check_rounding<__half>(0x7c00);
   check_rounding<__hip_bfloat16>(0x7f80);
+  CHECK(static_cast<__half>(__hip_bfloat16(1.5f)) == __half(1.5f));
   launch(1, 2, [] {
     assert(__half2float(__ushort_as_half(1)) == 0x1p-24f && __half_as_ushort(1.5f) == 0x3e00);
     assert(__bfloat16_as_ushort(__float2bfloat16(-2.5f)) == 0xc020);

@@ -67,4 +67,6 @@ typedef unsigned char uchar;
   do {                                                            \
     kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__); \
   } while (0)
+
+#include <hip/cpu_detail/card_macros.h>
 #endif

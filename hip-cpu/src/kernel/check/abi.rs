@@ -1,5 +1,6 @@
 //! The structures of `hip/cpu_detail/checks_abi.h`, where their fields are described.
 
+use crate::kernel::abi::MAX_BLOCK_SIZE;
 use std::ffi::{CStr, c_char};
 use std::ptr;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
@@ -135,6 +136,8 @@ pub struct Hint {
     pub access: *const Access,
     pub region: *const Region,
     pub line: u64,
+    /// The rest of its fields, which only the kernel's code uses. Zeros match no access.
+    pub shortcut: [u64; 5],
 }
 
 #[repr(C)]
@@ -157,7 +160,7 @@ pub struct Checks {
     pub tick: u64,
     pub last_tick: u64,
     pub barrier: u64,
-    pub stepped: [u64; 64],
+    pub stepped: [u64; MAX_BLOCK_SIZE as usize],
     pub released: [u64; 32],
     pub acquired: [u64; 32],
     pub signals: *const Signals,

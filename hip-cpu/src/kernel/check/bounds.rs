@@ -6,7 +6,7 @@ use super::abi::{
 use super::{Checker, Shadow};
 use crate::kernel::abi::MAX_SHARED_SIZE;
 use crate::kernel::failure::{Failure, Outcome};
-use crate::memory::{self, Allocation, Kind, POISON};
+use crate::memory::{self, Allocation, Kind};
 use crate::status::Status;
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,6 +19,10 @@ const MAX_GAP_AFTER: usize = 4096;
 
 /// No program has memory below this address.
 const FIRST_ADDRESS: usize = 65536;
+
+/// What unwritten shared memory holds at even and odd addresses. It is a NaN in every format, and
+/// unlike -1 no kernel is likely to store it.
+const UNWRITTEN: [u8; 2] = [0xf5, 0xff];
 
 /// Why an access is refused.
 enum Refusal {
@@ -49,7 +53,8 @@ impl Checker {
                 },
             };
         let line = (self.record().number(access) as u64) << LINE_SHIFT;
-        self.checks.hints[slot] = Hint { access, region: &self.checks.regions[index], line };
+        let region = &self.checks.regions[index];
+        self.checks.hints[slot] = Hint { access, region, line, shortcut: [0; 5] };
         Ok(())
     }
 
@@ -146,6 +151,9 @@ impl Checker {
 
     /// A block has come to the declaration of a shared variable.
     pub(super) fn share(&mut self, address: usize, size: usize) -> Outcome {
+        // SAFETY: the variable is this block's, and none of its threads is using it yet.
+        let bytes = unsafe { slice::from_raw_parts_mut(address as *mut u8, size) };
+        (address..).zip(bytes).for_each(|(at, byte)| *byte = UNWRITTEN[at % 2]);
         match self.shared.iter_mut().find(|(region, _)| region.start == address) {
             Some((_, shadow)) => shadow.clear(),
             None => {
@@ -164,11 +172,13 @@ impl Checker {
         let Some((_, shadow)) = owner.filter(|_| self.unwritten_read.is_none()) else {
             return;
         };
+        let start = (read.start & !3).max(region.start);
+        let end = read.end.next_multiple_of(4).min(region.start + region.size);
         // SAFETY: the bytes lie in this block's shared memory.
-        let bytes = unsafe { slice::from_raw_parts(read.start as *const u8, read.len()) };
+        let bytes = unsafe { slice::from_raw_parts(start as *const u8, end - start) };
         let mut cells = shadow.cells(read.clone()).iter();
         // The C library's writes, as by `sincosf`, leave no stamp.
-        let is_fresh = bytes.iter().all(|&byte| byte == POISON);
+        let is_fresh = (start..).zip(bytes).all(|(at, &byte)| byte == UNWRITTEN[at % 2]);
         if is_fresh && cells.all(|cell| cell.write.load(Ordering::Relaxed) == 0) {
             let (place, memory) = (self.record().place(stamp), self.locate(region, read.start));
             let message = format!("read at {place} of memory that nothing has written, {memory}");

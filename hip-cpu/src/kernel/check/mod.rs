@@ -82,22 +82,23 @@ impl Checker {
     }
 
     pub fn begin_block(&mut self, index: u64, dynamic_shared: usize) -> Outcome {
-        let record = self.record();
+        let (record, shape) = (self.record(), self.launch().shape);
         let number = index as usize % record.signals.len();
         let checks = &mut self.checks;
         checks.origin = (number as u64) << record.tick_bits;
         checks.signals = &record.signals[number];
         (checks.tick, checks.barrier, checks.has_acquired) = (0, 0, false);
-        (checks.stepped, checks.released, checks.acquired) = ([0; 64], [0; 32], [0; 32]);
-        let size = self.launch().shape.shared;
+        (checks.released, checks.acquired) = ([0; 32], [0; 32]);
+        checks.stepped[..shape.block.count() as usize].fill(0);
+        let size = shape.shared;
         self.dynamic_shared = Region::plain(dynamic_shared, size, true);
         if size == 0 { Ok(()) } else { self.share(dynamic_shared, size) }
     }
 
-    /// The lanes of `group` have met in a wave operation.
-    pub fn step(&mut self, group: u64) {
+    /// The lanes of `group`, in the wave that starts at thread `base`, have met in a wave operation.
+    pub fn step(&mut self, base: u32, group: u64) {
         let after = self.advance();
-        Lanes(group).for_each(|lane| self.checks.stepped[lane] = after);
+        Lanes(group).for_each(|lane| self.checks.stepped[base as usize + lane] = after);
     }
 
     /// All threads have reached a barrier, or ended.

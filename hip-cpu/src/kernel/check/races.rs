@@ -70,7 +70,8 @@ impl Checker {
 
     /// Whether another worker has stamped `word`, and may not have stored to it yet.
     fn is_being_stored(&self, word: usize) -> bool {
-        let mut others = self.record().stores.iter().filter(|it| !ptr::eq(*it, self.checks.store));
+        let mut others =
+            self.record().stores().iter().filter(|it| !ptr::eq(*it, self.checks.store));
         others.any(|it| {
             it.start.load(Ordering::Acquire) < word + 4 && word < it.end.load(Ordering::Acquire)
         })

@@ -18,7 +18,7 @@ pub struct Record {
     /// By block.
     pub signals: Zeroed<Signals>,
     /// By worker.
-    pub stores: Box<[Store]>,
+    stores: Box<[Store]>,
     workers: AtomicUsize,
     /// By the allocation's start.
     shadows: Mutex<BTreeMap<usize, (Arc<Allocation>, Shadow)>>,
@@ -43,7 +43,12 @@ impl Record {
 
     /// The place of one more worker.
     pub fn join(&self) -> &Store {
-        &self.stores[self.workers.fetch_add(1, Ordering::Relaxed)]
+        &self.stores[self.workers.fetch_add(1, Ordering::AcqRel)]
+    }
+
+    /// The places of the workers that have joined.
+    pub fn stores(&self) -> &[Store] {
+        &self.stores[..self.workers.load(Ordering::Acquire)]
     }
 
     /// Gives `region` of `allocation` its cells. `None` if the system has no room.

@@ -10,7 +10,7 @@ constexpr unsigned max_wave_width = 64;
 constexpr size_t max_shared_size = 65536;
 
 // Why a thread gives way to the others.
-enum class Reason : uint32_t { wave = 1, barrier, assertion };
+enum class Reason : uint32_t { wave = 1, barrier, assertion, poll };
 
 // How far a thread has got in one function or loop.
 struct Progress {
@@ -42,6 +42,7 @@ struct Block {
   Block** current;    // the variable that points here, to clear after a fault
   Checks* checks;     // null for a kernel that is not checked
   uint32_t retries;   // counts the atomics that may have found a lock taken
+  uint32_t polls;     // counts the atomics and volatile reads
   Reason reason;
   Pause pauses[max_wave_width];  // by lane
 
@@ -69,7 +70,7 @@ struct KernelRecord {
   size_t static_shared;
   uint32_t launch_bound;
   bool checked;
-  bool needs_wide_waves;  // its source tests a macro that says that a wave has 64 lanes
+  uint32_t assumed_width;  // the lanes that its source's macros give a wave, or 0
 };
 
 struct VariableRecord {

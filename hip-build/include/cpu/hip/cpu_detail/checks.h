@@ -37,48 +37,70 @@ HIP_CPU_COLD void look_up(Checks& checks, Hint& hint, const Access* access, uint
   checks.find(&checks, access, address, size, need, built_in);
 }
 
+// Whether a launch's start or a barrier lies between an earlier access and now.
+HIP_CPU_CHECK bool is_past(const Checks& checks, uint64_t epoch, uint64_t stamp) {
+  const uint64_t time = stamp >> time_shift;
+  return __builtin_expect(time < epoch, 1) || time - epoch - checks.origin < checks.barrier;
+}
+
+HIP_CPU_CHECK bool is_same_thread_and_tick(uint64_t a, uint64_t b) {
+  return (a ^ b) >> thread_shift == 0;
+}
+
 // Whether a launch's start, a barrier, a wave operation or the thread's own order lies between an
 // earlier access and now. Fences and atomics are left to hip-cpu.
-HIP_CPU_CHECK bool is_ordered(const Block& self, const Region& region, uint64_t stamp) {
+HIP_CPU_CHECK bool is_ordered(const Block& self, uint64_t epoch, uint64_t stamp) {
   const Checks& checks = *self.checks;
-  const uint64_t time = stamp >> time_shift, tick = time - region.epoch - checks.origin;
-  if (time < region.epoch || tick < checks.barrier) return true;
+  if (is_past(checks, epoch, stamp)) return true;
+  const uint64_t tick = (stamp >> time_shift) - epoch - checks.origin;
   const unsigned apart = (stamp >> thread_shift & (max_block_size - 1)) ^ self.thread;
   if (tick > checks.last_tick || apart >= self.wave_width) return false;
-  return apart == 0 || tick < checks.stepped[self.thread & (self.wave_width - 1)];
+  return apart == 0 || tick < checks.stepped[self.thread];
 }
 
 enum class Use { read, write, atomic_read, atomic_write, volatile_write };
+
+HIP_CPU_CHECK uint64_t stamp_now(const Block& self, uint64_t epoch, const Hint& hint) {
+  return (epoch + self.checks->origin + self.checks->tick) << time_shift |
+         uint64_t(self.thread) << thread_shift | hint.line;
+}
+
+// `earlier` is the cell's write so far.
+template <Use use>
+HIP_CPU_CHECK void note_write(Cell& cell, uint64_t earlier, uint64_t stamp, bool is_whole) {
+  if (!is_whole && is_same_thread_and_tick(earlier, stamp)) stamp |= earlier & all_bytes;
+  cell.write = stamp;
+  if (is_whole && use != Use::atomic_write) cell.read = 0;
+}
 
 template <Use use>
 HIP_CPU_CHECK void check_word(Block& self, const Region& region, uintptr_t word, uint64_t stamp) {
   Checks& checks = *self.checks;
   Cell& cell = region.cells[(word >> 2) - (region.start >> 2)];
   const uint64_t write = cell.write, read = cell.read, bytes = stamp & all_bytes;
+  const uint64_t epoch = region.epoch;
   if (use == Use::read) {
-    if (!is_ordered(self, region, write) && write & bytes && !(write & readable_flag)) {
+    if (!is_ordered(self, epoch, write) && write & bytes && !(write & readable_flag)) {
       checks.conflict(&checks, &region, word, stamp, write, false, true);
     }
-    if (is_ordered(self, region, read)) cell.read = stamp;
+    if (is_ordered(self, epoch, read)) cell.read = stamp;
     return;
   }
   // Of the lanes that store to one volatile address together, a card lets one win.
   const bool together = use == Use::volatile_write && write >> time_shift == stamp >> time_shift &&
                         ((write ^ stamp) >> thread_shift) < self.wave_width;
-  if (!is_ordered(self, region, write) && write & bytes && !(write & stamp & atomic_flag) &&
+  if (!is_ordered(self, epoch, write) && write & bytes && !(write & stamp & atomic_flag) &&
       !together) {
     checks.conflict(&checks, &region, word, stamp, write, true, true);
   }
-  if (!is_ordered(self, region, read) && read & bytes && !(stamp & readable_flag)) {
+  if (!is_ordered(self, epoch, read) && read & bytes && !(stamp & readable_flag)) {
     checks.conflict(&checks, &region, word, stamp, read, true, false);
   }
-  if (bytes != all_bytes && (write ^ stamp) >> thread_shift == 0) stamp |= write & all_bytes;
-  cell.write = checks.has_doubts ? stamp | readable_flag : stamp;
-  if (bytes == all_bytes && use != Use::atomic_write) cell.read = 0;
+  note_write<use>(cell, write, checks.has_doubts ? stamp | readable_flag : stamp, bytes == all_bytes);
 }
 
 template <Use use>
-HIP_CPU_COLD void check_words(Block& self, const Region& region, uintptr_t start, uintptr_t end,
+HIP_CPU_CHECK void check_words(Block& self, const Region& region, uintptr_t start, uintptr_t end,
                               uint64_t stamp) {
   for (uintptr_t word = start & ~uintptr_t(3); word < end; word += 4) {
     uint64_t bytes = all_bytes;
@@ -88,17 +110,26 @@ HIP_CPU_COLD void check_words(Block& self, const Region& region, uintptr_t start
   }
 }
 
-// Null for host code and for a thread's own stack, at whose top its fiber lies.
+// The running thread's fiber lies at the top of its stack.
+HIP_CPU_CHECK bool is_on_stack(const Block& self, const void* pointer) {
+  uintptr_t bottom;
+  asm("mov %%rsp, %0" : "=r"(bottom));
+  return uintptr_t(pointer) - bottom < uintptr_t(self.fiber) - bottom;
+}
+
+// Null for host code and for a thread's own stack.
 HIP_CPU_CHECK Block* block_for(const void* pointer) {
   Block* self = block;
-  const char here = 0;
-  const uintptr_t bottom = uintptr_t(&here);
-  return self && uintptr_t(pointer) - bottom >= uintptr_t(self->fiber) - bottom ? self : nullptr;
+  return self && !is_on_stack(*self, pointer) ? self : nullptr;
+}
+
+HIP_CPU_CHECK Hint& hint_for(Checks& checks, const Access* access) {
+  return checks.hints[uintptr_t(access) / sizeof(Access) % hint_count];
 }
 
 HIP_CPU_CHECK const Hint& locate(Checks& checks, const Access* access, const void* pointer,
                                  size_t size, Need need) {
-  Hint& hint = checks.hints[uintptr_t(access) / sizeof(Access) % hint_count];
+  Hint& hint = hint_for(checks, access);
   if (hint.access != access || !holds(*hint.region, uintptr_t(pointer), size, need)) {
     look_up(checks, hint, access, uintptr_t(pointer), size, need);
   }
@@ -106,8 +137,8 @@ HIP_CPU_CHECK const Hint& locate(Checks& checks, const Access* access, const voi
 }
 
 template <Use use>
-HIP_CPU_CHECK void check(Block& self, const void* pointer, size_t size, const Access* access,
-                         uint64_t flags = 0) {
+HIP_CPU_COLD void check(Block& self, const void* pointer, size_t size, const Access* access,
+                        uint64_t flags = 0) {
   constexpr bool writes = use != Use::read && use != Use::atomic_read;
   Checks& checks = *self.checks;
   const Hint& hint = locate(checks, access, pointer, size, writes ? Need::write : Need::read);
@@ -116,8 +147,7 @@ HIP_CPU_CHECK void check(Block& self, const void* pointer, size_t size, const Ac
 
   const uintptr_t address = uintptr_t(pointer);
   if (use == Use::atomic_write && !region.shared) flags |= readable_flag;
-  const uint64_t stamp = (region.epoch + checks.origin + checks.tick) << time_shift |
-                         uint64_t(self.thread) << thread_shift | hint.line | flags;
+  const uint64_t stamp = stamp_now(self, region.epoch, hint) | flags;
   if ((use == Use::read || use == Use::atomic_read) && region.shared &&
       region.cells[(address >> 2) - (region.start >> 2)].write == 0) {
     checks.unwritten(&checks, &region, address, size, stamp);
@@ -127,11 +157,51 @@ HIP_CPU_CHECK void check(Block& self, const void* pointer, size_t size, const Ac
     if (checks.has_doubts) checks.settle(&checks);
     checks.store->start = address, checks.store->end = address + size;
   }
-  if (size == 4 && address % 4 == 0) {
-    check_word<use>(self, region, address, stamp | all_bytes);
-  } else {
-    check_words<use>(self, region, address, address + size, stamp);
+  check_words<use>(self, region, address, address + size, stamp);
+}
+
+// Does what `check` does, if the access lies beside its last one and follows all others of its words.
+// Otherwise it returns false. It calls nothing, and so has no registers to save.
+template <Use use, size_t size>
+HIP_CPU_CHECK bool check_quickly(Block& self, uintptr_t address, const Access* access) {
+  Checks& checks = *self.checks;
+  const Hint& hint = hint_for(checks, access);
+  if (hint.access != access || address - hint.start >= hint.count) return false;
+  if (!hint.cells) return true;
+  if (address % (size < 4 ? size : 4) != 0) return false;
+  if (use == Use::write) {
+    if (checks.has_doubts) return false;
+    checks.store->start = address, checks.store->end = address + size;
   }
+  const uint64_t bytes = size < 4 ? ((1u << size) - 1) << address % 4 : all_bytes;
+  const uint64_t epoch = hint.epoch, stamp = stamp_now(self, epoch, hint) | bytes;
+  Cell* cells = (Cell*)(hint.cells + address / 4 * sizeof(Cell));
+  for (size_t word = 0; word < (size + 3) / 4; ++word) {
+    const uint64_t write = cells[word].write;
+    if (!is_past(checks, epoch, write) && !is_same_thread_and_tick(write, stamp)) return false;
+    if (use == Use::read && hint.shared && write == 0) return false;
+    const uint64_t read = cells[word].read;
+    if (is_past(checks, epoch, read) || is_same_thread_and_tick(read, stamp)) {
+      if (use == Use::read) cells[word].read = stamp;
+      if (use == Use::write) note_write<use>(cells[word], write, stamp, size >= 4);
+    } else if (use == Use::write || (read >> time_shift) - epoch - checks.origin < checks.tick) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Also lets `check_quickly` take the code's next access to the same row.
+template <Use use>
+HIP_CPU_COLD void check_and_remember(Block& self, const void* pointer, const Access* access) {
+  check<use>(self, pointer, access->size, access);
+  Hint& hint = hint_for(*self.checks, access);
+  const Region& region = *hint.region;
+  const size_t offset = uintptr_t(pointer) - region.start;
+  hint.start = region.pitch ? uintptr_t(pointer) - offset % region.pitch : region.start;
+  hint.count = (region.pitch ? region.width : region.size) - access->size + 1;
+  hint.cells = region.cells ? uintptr_t(region.cells) - region.start / 4 * sizeof(Cell) : 0;
+  hint.epoch = region.epoch, hint.shared = region.shared;
 }
 
 HIP_CPU_CHECK unsigned wave_of(const Block& self) {
@@ -164,6 +234,14 @@ HIP_CPU_CHECK void check_atomic(Block& self, const void* pointer, size_t size, c
   self.checks->signals->signalled = uint32_t(self.checks->tick + 1);
 }
 
+// A thread that keeps reading may be waiting for another wave or block, which must get a turn.
+__attribute__((noinline, visibility("hidden"))) inline void give_way() {
+  pause(Reason::poll, {"", 0}, 0, 0);
+}
+HIP_CPU_CHECK void poll(Block& self) {
+  if (++self.polls % 4096 == 0) give_way();
+}
+
 // A wave makes a statement's volatile reads together, and then its writes.
 __attribute__((noinline, visibility("hidden"))) inline void step_before(bool write) {
   step({"", write ? ~0u : 0u});
@@ -173,6 +251,7 @@ template <bool writes>
 HIP_CPU_CHECK void check_volatile(const void* pointer, const Access* access) {
   Block* self = block_for(pointer);
   if (!self) return;
+  if (!writes) poll(*self);
   step_before(writes);
   if (!self->checks) return;
   // In device memory, volatile is how older code spells an atomic load or store.
@@ -187,6 +266,14 @@ template <Use use>
 HIP_CPU_CHECK void check_plain(const void* pointer, size_t size, const Access* access) {
   Block* self = block_for(pointer);
   if (self && self->checks && size != 0) check<use>(*self, pointer, size, access);
+}
+
+template <Use use, size_t size>
+HIP_CPU_CHECK void check_sized(const void* pointer, const Access* access) {
+  Block* self = block;
+  if (!self || !self->checks) return;
+  if (__builtin_expect(check_quickly<use, size>(*self, uintptr_t(pointer), access), 1)) return;
+  if (!is_on_stack(*self, pointer)) check_and_remember<use>(*self, pointer, access);
 }
 
 }  // namespace hip_cpu

@@ -44,6 +44,12 @@ struct Hint {
   const Access* access;
   const Region* region;
   uint64_t line;  // as in a stamp
+
+  // For `check_quickly`: the `count` addresses from `start` on at which the access is in bounds, and
+  // what it needs of the region. `cells` is where the cell for address 0 would be, or 0.
+  uintptr_t start, count, cells;
+  uint64_t epoch;
+  bool shared;
 };
 
 // The ticks of a block that other blocks may rely on: all before `released`, and the reads before
@@ -64,7 +70,7 @@ struct Checks {
   uint64_t origin;  // the block's part of a time
   uint64_t tick, last_tick;
   uint64_t barrier;                     // the first tick after the latest barrier
-  uint64_t stepped[64];                 // by lane, the first tick after its latest wave operation
+  uint64_t stepped[1024];               // by thread, the first tick after its latest wave operation
   uint64_t released[32], acquired[32];  // by wave, the first tick after it last did so
   Signals* signals;
   Store* store;

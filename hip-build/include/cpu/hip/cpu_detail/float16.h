@@ -43,6 +43,7 @@ class Float16 {
   constexpr Float16(Raw16<Fraction> raw) : bits(raw.x) {}
   template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
   Float16(T value) : bits(encode(double(value))) {}
+  Float16(float value) : bits(encode(value)) {}  // also for types that convert to float
 
   constexpr operator Raw16<Fraction>() const { return {bits}; }
   operator float() const {

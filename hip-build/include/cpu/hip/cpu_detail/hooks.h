@@ -33,11 +33,24 @@ HIP_CPU_CHECK uint64_t perform(Atomic operation, T* target, uint64_t first, uint
 #define HIP_CPU_HOOK extern "C" HIP_CPU_UNCHECKED __attribute__((visibility("hidden"))) inline
 
 HIP_CPU_HOOK void hipCpuRead(void* from, size_t size, long, long, long, const Access* access) {
-  check_plain<Use::read>(from, access->size ? access->size : size, access);
+  check_plain<Use::read>(from, size, access);
 }
 HIP_CPU_HOOK void hipCpuWrite(void* to, size_t size, long, long, long, const Access* access) {
-  check_plain<Use::write>(to, access->size ? access->size : size, access);
+  check_plain<Use::write>(to, size, access);
 }
+#define HIP_CPU_SIZED(size)                                                                      \
+  HIP_CPU_HOOK void hipCpuRead##size(void* from, long, long, long, long, const Access* access) { \
+    check_sized<Use::read, size>(from, access);                                                  \
+  }                                                                                              \
+  HIP_CPU_HOOK void hipCpuWrite##size(void* to, long, long, long, long, const Access* access) {  \
+    check_sized<Use::write, size>(to, access);                                                   \
+  }
+HIP_CPU_SIZED(1)
+HIP_CPU_SIZED(2)
+HIP_CPU_SIZED(4)
+HIP_CPU_SIZED(8)
+HIP_CPU_SIZED(16)
+#undef HIP_CPU_SIZED
 HIP_CPU_HOOK void hipCpuLooseRead(void* from, size_t size, long, long, long, const Access* access) {
   Block* self = block_for(from);
   if (self && self->checks) locate(*self->checks, access, from, size, Need::span);
@@ -62,7 +75,9 @@ HIP_CPU_HOOK void* hipCpuSet(void* to, int byte, size_t size, long, long, const 
 HIP_CPU_HOOK uint64_t hipCpuAtomic(void* target, uint64_t first, uint64_t second, uint64_t third,
                                    long, const Access* access) {
   const Atomic operation = Atomic(access->operation);
-  if (Block* self = block_for(target); self && self->checks) {
+  Block* self = block_for(target);
+  if (self) poll(*self);
+  if (self && self->checks) {
     const bool loads = operation == Atomic::load;
     const int order = int(operation >= Atomic::weak ? third : second) & 7;
     check_atomic(*self, target, access->size, access, operation != Atomic::store, !loads, order);
@@ -88,7 +103,9 @@ HIP_CPU_HOOK void hipCpuFence() {
 inline void list_hooks() {
   asm("" ::"r"(hipCpuRead), "r"(hipCpuWrite), "r"(hipCpuVolatileRead), "r"(hipCpuVolatileWrite));
   asm("" ::"r"(hipCpuMove), "r"(hipCpuSet), "r"(hipCpuAtomic), "r"(hipCpuLooseRead));
-  asm("" ::"r"(hipCpuBlockFence), "r"(hipCpuFence));
+  asm("" ::"r"(hipCpuBlockFence), "r"(hipCpuFence), "r"(hipCpuRead16), "r"(hipCpuWrite16));
+  asm("" ::"r"(hipCpuRead1), "r"(hipCpuRead2), "r"(hipCpuRead4), "r"(hipCpuRead8));
+  asm("" ::"r"(hipCpuWrite1), "r"(hipCpuWrite2), "r"(hipCpuWrite4), "r"(hipCpuWrite8));
 }
 
 }  // namespace hip_cpu

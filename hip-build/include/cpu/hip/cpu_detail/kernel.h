@@ -123,7 +123,7 @@ struct Kernel<void (*)(Types...), Function, Bound> {
                                   0,
                                   Bound,
                                   checked,
-                                  needs_wide_waves};
+                                  __hip_cpu_assumed_width};
     return record;
   }
   static inline const bool registered = (hipCpuRegisterKernel(&record()), true);

@@ -63,21 +63,39 @@ inline double inverse_erf(double y) {
 
 }  // namespace hip_cpu
 
-// By value and with two types, so that std::min and std::max win where they are visible and fit.
-template <class A, class B>
-constexpr hip_cpu::Extreme<A, B, std::make_signed> min(A a, B b) {
+// By value, with two types and an empty pack, so that any other min or max wins where it fits.
+template <class A, class B, class... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
+constexpr hip_cpu::Extreme<A, B, std::make_signed> min(A a, B b, None...) {
   if (hip_cpu::is_below_unsigned<B>(a)) return a;
   if (hip_cpu::is_below_unsigned<A>(b)) return b;
   hip_cpu::Common<A, B> x = a, y = b;
   return y < x || x != x ? y : x;
 }
-template <class A, class B>
-constexpr hip_cpu::Extreme<A, B, std::make_unsigned> max(A a, B b) {
+template <class A, class B, class... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
+constexpr hip_cpu::Extreme<A, B, std::make_unsigned> max(A a, B b, None...) {
   if (hip_cpu::is_below_unsigned<B>(a)) return b;
   if (hip_cpu::is_below_unsigned<A>(b)) return a;
   hip_cpu::Common<A, B> x = a, y = b;
   return y > x || x != x ? y : x;
 }
+
+// hip-build opens this namespace in device functions. There hipcc makes doubles of two numbers of
+// different types.
+namespace hip_cpu::on_device {
+
+template <class A, class B>
+using Promoted = std::enable_if_t<!std::is_same_v<A, B>, decltype(Common<A, B>() + 0.0)>;
+
+template <class A, class B>
+constexpr Promoted<A, B> min(A a, B b) {
+  return ::min(Promoted<A, B>(a), Promoted<A, B>(b));
+}
+template <class A, class B>
+constexpr Promoted<A, B> max(A a, B b) {
+  return ::max(Promoted<A, B>(a), Promoted<A, B>(b));
+}
+
+}  // namespace hip_cpu::on_device
 
 // Templates, because newer C libraries declare some of these names.
 #define HIP_CPU_REAL(name, parameters, result)                                  \

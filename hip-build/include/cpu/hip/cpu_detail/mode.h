@@ -24,22 +24,14 @@ using __hip_cpu_has_hooks = void;
 using __hip_cpu_probes_stack = void;
 #endif
 
-// Source that picks a wave's width by AMD's macros gets that of a DCU. hip-build also preprocesses it
-// with HIP_CPU_NARROW, to learn whether it does.
-#ifdef HIP_CPU_NARROW
-#define __AMDGCN_WAVEFRONT_SIZE 32
-#else
-#define __AMDGCN_WAVEFRONT_SIZE 64
-#define __GFX9__ 1
-#endif
-#define __AMDGCN_WAVEFRONT_SIZE__ __AMDGCN_WAVEFRONT_SIZE
-
 #if HIP_CPU_CHECKS
 using __hip_cpu_wants_checks = void;
 #endif
 
+// hip-build adds the lanes that the source's macros give a wave, if they do.
+constexpr unsigned __hip_cpu_assumed_width = 0;
+
 namespace hip_cpu {
-constexpr bool needs_wide_waves = __hip_cpu_needs_wide_waves;
 #if HIP_CPU_CHECKS && defined(HIP_CPU_HAS_HOOKS)
 constexpr bool checked = true;
 #else

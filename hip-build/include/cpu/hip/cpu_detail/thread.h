@@ -30,6 +30,13 @@ namespace hip_cpu {
 
 HIP_CPU_INLINE bool on_host() { return __builtin_expect(block == nullptr, 0); }
 
+// Chooses between the two bodies of a function that tests __HIP_DEVICE_COMPILE__.
+#if defined(__clang__) ? __clang_major__ >= 9 : __GNUC__ >= 9
+constexpr bool is_host_side() { return __builtin_is_constant_evaluated() || on_host(); }
+#else
+inline bool is_host_side() { return on_host(); }
+#endif
+
 HIP_CPU_INLINE unsigned thread_rank() { return block->thread; }
 
 // As a default argument, the caller's place in the source.
