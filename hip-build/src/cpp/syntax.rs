@@ -102,6 +102,10 @@ impl Tokens<'_> {
         all.into_iter().flatten().filter(has_statements).map(|it| (it.brace, it.head)).collect()
     }
 
+    pub fn is_marked_for_device(&self, mut head: Range<usize>) -> bool {
+        head.any(|at| matches!(self.at(at), "__global__" | "__device__"))
+    }
+
     fn is_in_lambda_head(&self, marker: usize) -> bool {
         let before = (0..marker).rfind(|&at| !MARKERS.contains(&self.at(at)));
         before.is_some_and(|at| self.at(at) == "]" && self.before(at) != "]")

@@ -96,15 +96,16 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     if wants_checks && !has_hooks {
         warnings += NO_HOOKS;
     }
-    let (quiet, hook_flags): (&[&str], &[&str]) = match is_from_clang(&text) {
+    let (own_flags, hook_flags): (&[&str], &[&str]) = match is_from_clang(&text) {
         true => (&["-Qunused-arguments"], &CLANG_HOOKS),
-        false => (&[], &GCC_HOOKS),
+        // Position-independent code would otherwise inline only `static` and `inline` functions.
+        false => (&["-fno-semantic-interposition"], &GCC_HOOKS),
     };
     let to_assembly = |text: &[u8], flags: &[&str], instrumented: bool| {
         fs::write(&rewritten, text).map_err(Error::io(&rewritten))?;
         let hook_flags = if instrumented { hook_flags } else { &[] };
         let flags =
-            [&["-S", "-fno-lto", "-x", "c++-cpp-output"], quiet, hook_flags, flags].concat();
+            [&["-S", "-fno-lto", "-x", "c++-cpp-output"], own_flags, hook_flags, flags].concat();
         let warnings = step(&flags, &rewritten, &listing)?;
         let assembly = fs::read(&listing).map_err(Error::io(&listing))?;
         Ok::<_, Error>((String::from_utf8_lossy(&assembly).into_owned(), warnings))
@@ -128,17 +129,26 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     // Without a wave operation, a source's choice of 32 over 64 is likely about something else.
     let assumed_width =
         assumed_width.filter(|&it| it == 64 || outline.reaches_wave(0..tokens.len()));
-    if let Some((at, width)) =
-        tokens.find(0..tokens.len(), "__hip_cpu_assumed_width").zip(assumed_width)
-    {
-        edits.insert_after(at + 2, format!("+ {width}"));
-    }
+    let mut learn = |constant, value: u32| {
+        if let Some(at) = tokens.find(0..tokens.len(), constant) {
+            edits.insert_after(at + 2, format!("+ {value}"));
+        }
+    };
+    learn("__hip_cpu_assumed_width", assumed_width.unwrap_or(0));
+    learn("__hip_cpu_allocates", outline.allocates.into());
 
     let hooks = match has_hooks {
         true if wants_checks => Hooks::All,
         true if uses_volatile => Hooks::Volatile,
         _ => Hooks::None,
     };
+    if hooks == Hooks::All {
+        // GCC calls no hook where a structure is stored from a call or loaded for one.
+        for kernel in tokens.functions("__global__") {
+            let marker = tokens.until(kernel.head, &["__global__"]);
+            edits.insert_after(marker, " __attribute__((flatten)) ");
+        }
+    }
     let (mut text, mut flags) = (edits.apply(&text), Vec::new());
     // A large local array must not reach past its stack's guard page.
     flags.extend(has("__hip_cpu_probes_stack").then_some("-fstack-clash-protection"));
@@ -150,7 +160,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     let (second, more_warnings) = to_assembly(&text, &flags, hooks != Hooks::None)?;
     let finished = assembly::finish(&second, hooks, &outline.private, crate::util::hash(object));
     fs::write(&listing, finished).map_err(Error::io(&listing))?;
-    step(&[&["-c", "-w", "-g0", "-x", "assembler"], quiet].concat(), &listing, object)?;
+    step(&[&["-c", "-w", "-g0", "-x", "assembler"], own_flags].concat(), &listing, object)?;
     fs::remove_file(&listing).map_err(Error::io(&listing))?;
     Ok(warnings + &more_warnings)
 }

@@ -21,6 +21,8 @@ pub(super) struct Outline {
     /// The tokens that begin a call which can reach a wave operation or volatile memory.
     waves: BTreeSet<usize>,
     volatiles: BTreeSet<usize>,
+    /// Whether device code can reach `malloc` or `new`.
+    pub allocates: bool,
     /// The symbols of the device functions that other files must not see.
     pub private: HashSet<String>,
 }
@@ -62,7 +64,13 @@ impl Outline {
         if !seeds.is_empty() {
             seeds.push(UNKNOWN);
         }
+        let allocations = calls_that_reach(&callers, called(&is_allocator));
+        let allocates = tokens.device_functions().into_iter().any(|(brace, head)| {
+            tokens.is_marked_for_device(head)
+                && allocations.range(brace..tokens.skip(brace)).next().is_some()
+        });
         Self {
+            allocates,
             waves: calls_that_reach(&callers, seeds),
             volatiles: calls_that_reach(&callers, called(&is_volatile)),
             private: if relocatable { HashSet::new() } else { private(tokens, &definitions) },
@@ -76,6 +84,10 @@ impl Outline {
     pub fn reaches_volatile(&self, tokens: Range<usize>) -> bool {
         !tokens.is_empty() && self.volatiles.range(tokens).next().is_some()
     }
+}
+
+fn is_allocator(symbol: &str) -> bool {
+    matches!(symbol, "malloc" | "_Znwm" | "_Znam" | "_ZnwmSt11align_val_t" | "_ZnamSt11align_val_t")
 }
 
 /// How a function is defined.

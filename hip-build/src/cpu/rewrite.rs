@@ -71,12 +71,9 @@ impl Rewriter<'_> {
 
     fn use_device_overloads(&mut self) {
         let tokens = self.tokens;
-        let has = |mut code: Range<usize>, words: [&str; 2]| {
-            code.any(|at| words.contains(&tokens.at(at)))
-        };
         for (brace, head) in tokens.device_functions() {
-            let body = brace..tokens.close(brace);
-            if has(head, ["__global__", "__device__"]) && has(body, ["min", "max"]) {
+            let is_named = |at| matches!(tokens.at(at), "min" | "max");
+            if tokens.is_marked_for_device(head) && (brace..tokens.close(brace)).any(is_named) {
                 self.edits.insert_after(brace, " using namespace ::hip_cpu::on_device;");
             }
         }

@@ -128,6 +128,7 @@ pub struct KernelRecord {
     pub static_shared: usize,
     pub launch_bound: u32,
     pub checked: bool,
+    pub allocates: bool,
     pub assumed_width: u32,
 }
 

@@ -22,7 +22,7 @@ use std::{mem, ptr, slice};
 static SHARED_MARGIN: [u8; 256] = [0xa5; 256];
 
 /// After this many turns of polling waves, a block may be waiting for one that has not started.
-const PATIENCE: u32 = 256;
+const PATIENCE: u32 = 64;
 
 /// A wave that has given way to the others.
 struct Polling {

@@ -2,7 +2,7 @@ use super::abi::{Dim3, MAX_BLOCK_SIZE, Parameter};
 use super::check::Array;
 use super::{Kernel, grid};
 use crate::fault;
-use crate::memory::{self, Allocation, Kind};
+use crate::memory::{self, Allocation, Kind, Written};
 use crate::settings::SETTINGS;
 use crate::status::{Result, Status};
 use std::fmt::Display;
@@ -88,6 +88,9 @@ impl Launch {
         if let Some(foreign) = pointees.iter().find(|it| !self.can_reach(it)) {
             let message = format!("on device {} without peer access to {foreign}", self.device);
             return self.raise(Status::ILLEGAL_ADDRESS, message);
+        }
+        if !self.kernel.record().checked {
+            Written::anywhere();
         }
         grid::run(self);
         flush_printf();

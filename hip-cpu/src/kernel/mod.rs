@@ -10,7 +10,7 @@ mod launch;
 mod signals;
 mod wave;
 
-pub use check::Shadow;
+pub use check::Kept;
 pub use launch::{Arguments, Launch, Shape};
 
 use crate::module::Library;

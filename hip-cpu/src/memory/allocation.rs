@@ -1,5 +1,6 @@
+use super::Written;
 use super::mapping::Mapping;
-use crate::kernel::Shadow;
+use crate::kernel::Kept;
 use parking_lot::{Mutex, RwLock};
 use std::fmt;
 use std::ops::Range;
@@ -20,8 +21,8 @@ pub struct Allocation {
     pub kind: Kind,
     pub device: usize,
     pub data: Range<usize>,
-    /// Kept between checked launches.
-    pub shadow: Mutex<Option<Shadow>>,
+    pub shadow: Mutex<Kept>,
+    pub written: Written,
     mapping: Option<Mapping>,
     freed: RwLock<bool>,
 }
@@ -33,7 +34,9 @@ impl Allocation {
             kind,
             device,
             data,
-            shadow: None.into(),
+            shadow: Mutex::default(),
+            // The host writes the other kinds as it likes.
+            written: if kind == Kind::Device { Written::nothing() } else { Written::everything() },
             mapping: Some(mapping),
             freed: false.into(),
         }
@@ -41,7 +44,15 @@ impl Allocation {
 
     pub(super) fn variable(device: usize, data: Range<usize>, writable: bool) -> Self {
         let kind = Kind::Variable { writable };
-        Self { kind, device, data, shadow: None.into(), mapping: None, freed: false.into() }
+        Self {
+            kind,
+            device,
+            data,
+            shadow: Mutex::default(),
+            written: Written::everything(),
+            mapping: None,
+            freed: false.into(),
+        }
     }
 
     /// The addresses that count as this allocation's, with its margins and guards.
@@ -62,7 +73,7 @@ impl Allocation {
     pub(super) fn free(&self) -> bool {
         let was_freed = std::mem::replace(&mut *self.freed.write(), true);
         self.mapping.iter().for_each(Mapping::revoke);
-        *self.shadow.lock() = None;
+        *self.shadow.lock() = Kept::NoneYet;
         !was_freed
     }
 

@@ -3,9 +3,11 @@
 mod allocation;
 mod mapping;
 pub mod registered;
+mod written;
 
 pub use allocation::{Allocation, Kind};
 pub use mapping::POISON;
+pub use written::Written;
 
 use crate::fault::{self, report};
 use crate::kernel::abi::VariableRecord;

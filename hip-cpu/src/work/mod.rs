@@ -14,7 +14,7 @@ pub use stream::{STREAMS, Stream};
 pub use transfer::{Region, Source, Transfer};
 
 use crate::kernel::Launch;
-use crate::memory::{self, Allocation, Kind};
+use crate::memory::{self, Allocation, Kind, Written};
 use crate::{fault, variables};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -48,7 +48,10 @@ impl Task {
             Self::Kernel(launch, device) => variables::with_values_of(*device, || launch.run()),
             // It reports its own errors.
             Self::Free(allocation) => _ = memory::free(allocation),
-            Self::Host(function, data) => function(*data),
+            Self::Host(function, data) => {
+                Written::anywhere();
+                function(*data);
+            }
             Self::Graph(graph) => graph.tasks.iter().for_each(Self::run),
         }
     }

@@ -92,6 +92,9 @@ impl Transfer {
         let Some(_held) = self.to.hold().zip(source.hold()) else {
             return;
         };
+        if let Some(owner) = &self.to.owner {
+            owner.written.add(self.to.start..self.to.row(self.height - 1) as usize + self.width);
+        }
         for row in 0..self.height {
             let to = self.to.row(row);
             // SAFETY: the rows lie in allocations that are held, or `new`'s caller vouched for them.

@@ -57,6 +57,7 @@ const DEVICE: &[Case] = &[
     case("waits_for_a_later_wave"),
     case("waits_for_later_blocks").with("THREADS=1"),
     case("mixed_extremes"),
+    case("heap"),
     case("half_types"),
     case("intrinsics"),
     case("printing").prints("0 1.5\n1 1.5\nhost\n"),
@@ -138,6 +139,8 @@ const CHECKED: &[Case] = &[
     case("different_values").says("*block (2, 0, 0), *race: * write at *:1040 and the write at *:1040 by block (1, 0, 0), *"),
     case("ticket_without_a_fence").says("*kernel sum_in_last_block, block (7, 0, 0), *race: no fence and atomic *"),
     case("read_past_the_end").says("hip-cpu: kernel copy, block (0, 0, 0), thread (0, 0, 0): read of 4 bytes at *:1050: out of bounds, at offset 400 of 400 bytes of device memory *"),
+    case("read_of_host_memory").says("*read of 4 bytes at *:1050: illegal address 0x*, which is no device memory"),
+    case("result_past_the_end").says("*write of * bytes at *:1055: out of bounds, at offset 32 of 32 bytes *"),
     case("write_past_a_view").says("*write of 4 bytes at *:1050: out of bounds, at offset 40 of 40 bytes of device memory *"),
     case("write_between_rows").says("*write of 4 bytes at *:1050: out of bounds, at offset 52 of 3 rows of 12 bytes, 40 apart, *"),
     case("write_through_an_input").says("*write of 4 bytes at *:1050: the kernel may only read this, at offset 4 of 40 bytes *"),
@@ -145,6 +148,7 @@ const CHECKED: &[Case] = &[
     case("static_shared_overrun").says("*thread (64, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset 256 of 256 bytes of static shared memory"),
     case("static_shared_underrun").says("*thread (0, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset -4 of 256 bytes of static shared memory"),
     case("far_shared_overrun").says("*thread (1, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset 8000 of 256 bytes of static shared memory"),
+    case("unwritten_device_memory").says("*kernel copy, *: read at *:1050 of memory that nothing has written, at offset 40 of 400 bytes of device memory *"),
     case("unwritten_shared").says("*block (1, 0, 0), thread (63, 0, 0): read at *:1083 of memory that nothing has written, at offset 252 of 256 bytes of static shared memory"),
 ];
 

@@ -71,6 +71,29 @@ CASE(read_past_the_end) {
   expect(hipErrorIllegalAddress);
 }
 
+CASE(read_of_host_memory) {
+  copy<<<1, 1>>>(on_device<int>(), 0, new int(1), 0);
+  expect(hipErrorIllegalAddress);
+}
+
+// Too long for the compiler to inline by itself.
+__device__ float4 waves(float x) {
+  float4 sum(0);
+#pragma GCC unroll 16
+  for (int i = 0; i < 16; ++i) sum += float4(sinf(x + i), cosf(x - i), tanf(x * i), expf(x / i));
+  return sum;
+}
+
+__global__ void store_results(float4* out, int other) {
+  out[0] = waves(1);
+#line 1055
+  out[other] = waves(other);
+}
+
+CASE(result_past_the_end) {
+  store_results<<<1, 1>>>(on_device<float4>(2), 2), expect(hipErrorIllegalAddress);
+}
+
 struct Array {
   const int* start;
   size_t width, pitch, rows;
@@ -80,7 +103,7 @@ extern "C" void hipCpuDescribeArrays(const Array*, size_t);
 
 // Writes element `good` of a view, and then element `bad`.
 static void write_to(Array view, int good, int bad) {
-  int* memory = on_device<int>(100);
+  int* memory = managed<int>(100);
   view.start = memory + 50;
   Array arrays[] = {{memory, 4, 4, 1, false}, view};
   hipCpuDescribeArrays(arrays, view.writable ? 2 : 0);
@@ -118,6 +141,17 @@ __global__ void forget(int* out) {
 }
 
 CASE(unwritten_shared) { forget<<<2, 64>>>(on_device<int>(128)), expect(hipErrorLaunchFailure); }
+
+// A -1 looks like new memory, whether a fill or a kernel stored it, however many launches ago.
+CASE(unwritten_device_memory) {
+  int *filled = on_device<int>(100), *copied = on_device<int>(100);
+  OK(hipMemset(filled, 0xff, 40));
+  copy<<<1, 1>>>(copied, 50, filled, 9);
+  for (int launch = 0; launch < 100; ++launch) copy<<<1, 1>>>(copied, 0, copied, 50);
+  finish();
+  copy<<<1, 1>>>(copied, 0, filled, 10);
+  expect(hipErrorLaunchFailure);
+}
 
 struct Sound {
   int flag, locked, lock, sum;

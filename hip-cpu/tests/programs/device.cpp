@@ -341,6 +341,17 @@ CASE(intrinsics) {
   });
 }
 
+__global__ void allocate(int** kept) { *kept = new int[3]{1, 2, 3}; }
+
+CASE(heap) {
+  int** kept = on_device<int*>();
+  allocate<<<1, 1>>>(kept);
+  launch(1, 1, [=] {
+    assert((*kept)[2] == 3);
+    delete[] *kept;
+  });
+}
+
 CASE(printing) {
   launch(1, 2, [] { printf("%u %.1f\n", threadIdx.x, 1.5f); });
   CHECK(write(1, "host\n", 5) == 5);

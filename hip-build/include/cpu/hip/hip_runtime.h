@@ -50,7 +50,9 @@
 #endif
 
 #ifndef __HIPCC_RTC__
-#include <algorithm>  // which HIP's own header brings in
+// HIP's own header brings these in.
+#include <algorithm>
+#include <array>
 #endif
 
 typedef unsigned char uchar;

@@ -85,13 +85,24 @@ pub struct Region {
     pub epoch: u64,
     pub writable: bool,
     pub shared: bool,
+    pub fresh: bool,
 }
 
 impl Region {
     /// One in which nothing is checked but the bounds.
     pub const fn plain(start: usize, size: usize, writable: bool) -> Self {
         let cells = ptr::null();
-        Self { start, size, pitch: 0, width: 0, cells, epoch: 0, writable, shared: false }
+        Self {
+            start,
+            size,
+            pitch: 0,
+            width: 0,
+            cells,
+            epoch: 0,
+            writable,
+            shared: false,
+            fresh: false,
+        }
     }
 
     /// Whether it is writable makes no difference here.

@@ -1,17 +1,14 @@
 //! Finds the memory that an access belongs to, or says why it has none.
 
-use super::abi::{
-    Access, HINT_COUNT, Hint, LINE_SHIFT, REGION_COUNT, Region, Stamp, Wanted, place,
-};
-use super::{Checker, Shadow};
-use crate::kernel::abi::MAX_SHARED_SIZE;
+use super::abi::{Access, HINT_COUNT, Hint, LINE_SHIFT, REGION_COUNT, Region, Wanted, place};
+use super::{Checker, program};
+use crate::kernel::abi::{Block, Dim3, MAX_SHARED_SIZE};
 use crate::kernel::failure::{Failure, Outcome};
 use crate::memory::{self, Allocation, Kind};
 use crate::status::Status;
 use std::ops::Range;
+use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::{ptr, slice};
 
 /// The bytes that hip-build leaves free before each shared variable, and the most after it.
 const GAP_BEFORE: usize = 256;
@@ -19,10 +16,6 @@ const MAX_GAP_AFTER: usize = 4096;
 
 /// No program has memory below this address.
 const FIRST_ADDRESS: usize = 65536;
-
-/// What unwritten shared memory holds at even and odd addresses. It is a NaN in every format, and
-/// unlike -1 no kernel is likely to store it.
-const UNWRITTEN: [u8; 2] = [0xf5, 0xff];
 
 /// Why an access is refused.
 enum Refusal {
@@ -105,6 +98,10 @@ impl Checker {
         if address < FIRST_ADDRESS {
             return Err(Refusal::Illegal(format!("illegal address {address:#x}")));
         }
+        if !self.is_own(address) && !program::may_hold(address) {
+            let why = format!("illegal address {address:#x}, which is no device memory");
+            return Err(Refusal::Illegal(why));
+        }
         // A constant, or other data of the program. No gap is narrower than this piece of it.
         let start = address - address % GAP_BEFORE;
         let piece =
@@ -113,6 +110,19 @@ impl Checker {
         let is_far = |it: Region| it.distance(address) > 2 * MAX_SHARED_SIZE;
         let is_alone = is_alone && shared().all(is_far);
         Ok(if is_alone { piece } else { Region::plain(address, size, true) })
+    }
+
+    /// The optimiser may give a load of hip-cpu's headers the line of the kernel's code beside it.
+    fn is_own(&self, address: usize) -> bool {
+        let (block, launch) = (self.block(), self.launch());
+        let indices = launch.shape.block.count() as usize * size_of::<Dim3>();
+        let parts = [
+            (self.block as usize, size_of::<Block>()),
+            (ptr::from_ref(self) as usize, size_of::<Self>()),
+            (block.thread_indices as usize, indices),
+            (block.arguments as usize, launch.arguments.len()),
+        ];
+        parts.iter().any(|&(start, size)| address.wrapping_sub(start) < size)
     }
 
     fn part_of(&self, allocation: &Arc<Allocation>, wanted: Wanted) -> Result<Region, Refusal> {
@@ -147,43 +157,5 @@ impl Checker {
             _ => format!("device memory at {start:#x}"),
         };
         format!("at offset {} of {size} bytes of {memory}", address.wrapping_sub(start) as isize)
-    }
-
-    /// A block has come to the declaration of a shared variable.
-    pub(super) fn share(&mut self, address: usize, size: usize) -> Outcome {
-        // SAFETY: the variable is this block's, and none of its threads is using it yet.
-        let bytes = unsafe { slice::from_raw_parts_mut(address as *mut u8, size) };
-        (address..).zip(bytes).for_each(|(at, byte)| *byte = UNWRITTEN[at % 2]);
-        match self.shared.iter_mut().find(|(region, _)| region.start == address) {
-            Some((_, shadow)) => shadow.clear(),
-            None => {
-                let shadow = Shadow::for_launch(None, &(address..address + size));
-                let shadow = shadow.ok_or_else(Failure::no_room_for_checks)?;
-                let region = Region { shared: true, ..Region::plain(address, size, true) };
-                self.shared.push((shadow.cover(region), shadow));
-            }
-        }
-        Ok(())
-    }
-
-    /// The first word of a read has no stamp of a write.
-    pub(super) fn note_unwritten(&mut self, region: Region, read: Range<usize>, stamp: Stamp) {
-        let owner = self.shared.iter().find(|(it, _)| it.start == region.start);
-        let Some((_, shadow)) = owner.filter(|_| self.unwritten_read.is_none()) else {
-            return;
-        };
-        let start = (read.start & !3).max(region.start);
-        let end = read.end.next_multiple_of(4).min(region.start + region.size);
-        // SAFETY: the bytes lie in this block's shared memory.
-        let bytes = unsafe { slice::from_raw_parts(start as *const u8, end - start) };
-        let mut cells = shadow.cells(read.clone()).iter();
-        // The C library's writes, as by `sincosf`, leave no stamp.
-        let is_fresh = (start..).zip(bytes).all(|(at, &byte)| byte == UNWRITTEN[at % 2]);
-        if is_fresh && cells.all(|cell| cell.write.load(Ordering::Relaxed) == 0) {
-            let (place, memory) = (self.record().place(stamp), self.locate(region, read.start));
-            let message = format!("read at {place} of memory that nothing has written, {memory}");
-            self.unwritten_read =
-                Some(Failure::new(Status::LAUNCH_FAILURE, Some(stamp.thread()), message));
-        }
     }
 }

@@ -8,15 +8,17 @@ mod abi;
 mod arrays;
 mod bounds;
 mod hooks;
+mod program;
 mod races;
 mod record;
 mod shadow;
+mod unwritten;
 mod zeroed;
 
 pub use abi::Checks;
 pub use arrays::Array;
 pub use record::Record;
-pub use shadow::Shadow;
+pub use shadow::Kept;
 
 use super::Launch;
 use super::abi::Block;
@@ -24,6 +26,7 @@ use super::failure::{Failure, Outcome};
 use super::wave::Lanes;
 use abi::Region;
 use races::Doubt;
+use shadow::Shadow;
 use std::sync::atomic::Ordering;
 use std::{mem, ptr};
 
@@ -72,6 +75,9 @@ impl Checker {
     /// Both must outlive the launch's blocks.
     pub unsafe fn begin_launch(&mut self, launch: &Launch, record: &Record) {
         (self.launch, self.record) = (launch, record);
+        if launch.kernel.record().allocates {
+            program::open_heap();
+        }
         self.checks.store = record.join();
         self.checks.last_tick = (1 << record.tick_bits) - 1;
         (self.checks.regions_used, self.regions_added) = (0, 0);

@@ -1,11 +1,12 @@
 //! What the workers of one checked launch share.
 
 use super::abi::{Access, EPOCH_SHIFT, LINE_COUNT, Region, Signals, Stamp, Store, place};
-use super::shadow::Shadow;
+use super::shadow::{Kept, Shadow};
 use super::zeroed::Zeroed;
 use crate::memory::Allocation;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -54,18 +55,20 @@ impl Record {
     /// Gives `region` of `allocation` its cells. `None` if the system has no room.
     pub fn cover(&self, allocation: &Arc<Allocation>, region: Region) -> Option<Region> {
         let (mut shadows, start) = (self.shadows.lock(), allocation.data.start);
-        if let Some((_, shadow)) = shadows.get(&start) {
-            return Some(shadow.cover(region));
-        }
-        let shadow = Shadow::for_launch(allocation.shadow.lock().take(), &allocation.data)?;
-        Some(shadows.entry(start).or_insert((allocation.clone(), shadow)).1.cover(region))
+        let (_, shadow) = match shadows.entry(start) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert((allocation.clone(), Shadow::take(allocation)?)),
+        };
+        let written = allocation.written.span();
+        let fresh = region.start < written.start || written.end < region.start + region.size;
+        Some(Region { fresh, ..shadow.cover(region) })
     }
 
     /// Leaves the shadows for later launches, once all workers have ended.
     pub fn finish(&self) {
         for (allocation, shadow) in std::mem::take(&mut *self.shadows.lock()).into_values() {
             if let Some(_alive) = allocation.hold() {
-                *allocation.shadow.lock() = Some(shadow);
+                *allocation.shadow.lock() = Kept::Here(shadow);
             }
         }
     }

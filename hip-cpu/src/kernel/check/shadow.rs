@@ -1,5 +1,7 @@
 use super::abi::{Cell, EPOCH_SHIFT, LAST_EPOCH, Region};
 use super::zeroed::Zeroed;
+use crate::memory::Allocation;
+use std::mem;
 use std::ops::Range;
 
 /// A cell for each word of some memory. One launch uses it at a time.
@@ -10,12 +12,33 @@ pub struct Shadow {
     epoch: u64,
 }
 
+/// An allocation's shadow between launches.
+#[derive(Default)]
+pub enum Kept {
+    #[default]
+    NoneYet,
+    Here(Shadow),
+    InUse,
+}
+
 impl Shadow {
-    /// Goes on with `old` while it has epochs left. `None` if the system has no room.
-    pub fn for_launch(old: Option<Self>, memory: &Range<usize>) -> Option<Self> {
-        if let Some(old) = old.filter(|old| old.epoch < LAST_EPOCH) {
-            return Some(Self { epoch: old.epoch + 1, ..old });
+    /// Goes on with the allocation's own, if that is free and has epochs left. `None` if the system
+    /// has no room.
+    pub fn take(allocation: &Allocation) -> Option<Self> {
+        let kept = mem::replace(&mut *allocation.shadow.lock(), Kept::InUse);
+        match kept {
+            Kept::Here(old) if old.epoch < LAST_EPOCH => {
+                return Some(Self { epoch: old.epoch + 1, ..old });
+            }
+            Kept::NoneYet => {}
+            // New cells do not know what other launches wrote.
+            _ => allocation.written.add(allocation.data.clone()),
         }
+        Self::new(&allocation.data)
+    }
+
+    /// `None` if the system has no room.
+    pub fn new(memory: &Range<usize>) -> Option<Self> {
         let first_word = memory.start / 4;
         // SAFETY: a cell holds two numbers.
         let cells = unsafe { Zeroed::new(memory.end.div_ceil(4) - first_word) }?;
@@ -26,10 +49,6 @@ impl Shadow {
     pub fn cover(&self, region: Region) -> Region {
         let cells = self.cells[region.start / 4 - self.first_word..].as_ptr();
         Region { cells, epoch: self.epoch << EPOCH_SHIFT, ..region }
-    }
-
-    pub fn cells(&self, memory: Range<usize>) -> &[Cell] {
-        &self.cells[memory.start / 4 - self.first_word..memory.end.div_ceil(4) - self.first_word]
     }
 
     pub fn clear(&mut self) {

@@ -70,6 +70,7 @@ struct KernelRecord {
   size_t static_shared;
   uint32_t launch_bound;
   bool checked;
+  bool allocates;          // device code in its file calls malloc or new
   uint32_t assumed_width;  // the lanes that its source's macros give a wave, or 0
 };
 

@@ -58,6 +58,11 @@ HIP_CPU_CHECK bool is_ordered(const Block& self, uint64_t epoch, uint64_t stamp)
   return apart == 0 || tick < checks.stepped[self.thread];
 }
 
+// New device memory holds 0xff bytes. hip-cpu judges the rest.
+HIP_CPU_CHECK bool looks_unwritten(uintptr_t address, bool shared) {
+  return shared || *(const volatile uint32_t*)(address & ~uintptr_t(3)) == ~0u;
+}
+
 enum class Use { read, write, atomic_read, atomic_write, volatile_write };
 
 HIP_CPU_CHECK uint64_t stamp_now(const Block& self, uint64_t epoch, const Hint& hint) {
@@ -148,8 +153,9 @@ HIP_CPU_COLD void check(Block& self, const void* pointer, size_t size, const Acc
   const uintptr_t address = uintptr_t(pointer);
   if (use == Use::atomic_write && !region.shared) flags |= readable_flag;
   const uint64_t stamp = stamp_now(self, region.epoch, hint) | flags;
-  if ((use == Use::read || use == Use::atomic_read) && region.shared &&
-      region.cells[(address >> 2) - (region.start >> 2)].write == 0) {
+  if ((use == Use::read || use == Use::atomic_read) && region.fresh &&
+      region.cells[(address >> 2) - (region.start >> 2)].write == 0 &&
+      looks_unwritten(address, region.shared)) {
     checks.unwritten(&checks, &region, address, size, stamp);
   }
   if (use == Use::atomic_read) return;
@@ -179,7 +185,9 @@ HIP_CPU_CHECK bool check_quickly(Block& self, uintptr_t address, const Access* a
   for (size_t word = 0; word < (size + 3) / 4; ++word) {
     const uint64_t write = cells[word].write;
     if (!is_past(checks, epoch, write) && !is_same_thread_and_tick(write, stamp)) return false;
-    if (use == Use::read && hint.shared && write == 0) return false;
+    if (use == Use::read && hint.fresh && write == 0 && looks_unwritten(address, hint.shared)) {
+      return false;
+    }
     const uint64_t read = cells[word].read;
     if (is_past(checks, epoch, read) || is_same_thread_and_tick(read, stamp)) {
       if (use == Use::read) cells[word].read = stamp;
@@ -201,7 +209,7 @@ HIP_CPU_COLD void check_and_remember(Block& self, const void* pointer, const Acc
   hint.start = region.pitch ? uintptr_t(pointer) - offset % region.pitch : region.start;
   hint.count = (region.pitch ? region.width : region.size) - access->size + 1;
   hint.cells = region.cells ? uintptr_t(region.cells) - region.start / 4 * sizeof(Cell) : 0;
-  hint.epoch = region.epoch, hint.shared = region.shared;
+  hint.epoch = region.epoch, hint.shared = region.shared, hint.fresh = region.fresh;
 }
 
 HIP_CPU_CHECK unsigned wave_of(const Block& self) {

@@ -34,6 +34,7 @@ struct Region {
   Cell* cells;          // for the word that holds `start`, or null where nothing can race
   uint64_t epoch;       // earlier times are those of earlier launches
   bool writable, shared;
+  bool fresh;  // a word whose cell has no write may never have been written
 };
 
 // What an access needs of its region: to lie between its ends, in one of its rows, or to write there.
@@ -49,7 +50,7 @@ struct Hint {
   // what it needs of the region. `cells` is where the cell for address 0 would be, or 0.
   uintptr_t start, count, cells;
   uint64_t epoch;
-  bool shared;
+  bool shared, fresh;
 };
 
 // The ticks of a block that other blocks may rely on: all before `released`, and the reads before

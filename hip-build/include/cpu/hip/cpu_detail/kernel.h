@@ -123,6 +123,7 @@ struct Kernel<void (*)(Types...), Function, Bound> {
                                   0,
                                   Bound,
                                   checked,
+                                  __hip_cpu_allocates,
                                   __hip_cpu_assumed_width};
     return record;
   }

@@ -28,7 +28,8 @@ using __hip_cpu_probes_stack = void;
 using __hip_cpu_wants_checks = void;
 #endif
 
-// hip-build adds the lanes that the source's macros give a wave, if they do.
+// hip-build adds to these what it has learnt, for the KernelRecord.
+constexpr bool __hip_cpu_allocates = 0;
 constexpr unsigned __hip_cpu_assumed_width = 0;
 
 namespace hip_cpu {
