@@ -74,6 +74,28 @@ impl Tokens<'_> {
         Statement { end, parts }
     }
 
+    /// The operands that the `?`, `&&` or `||` at `operator` may skip.
+    pub fn conditional_operands(&self, operator: usize) -> Vec<Range<usize>> {
+        let operand = |start: usize, own: &[&str]| {
+            let stops = [own, &["?", ":", ",", ";", ")", "]", "}"]].concat();
+            let mut end = self.until(start..self.len(), &stops);
+            if self.at(end) == "?" && own.is_empty() {
+                end = self.conditional_operands(end).last().map_or(end, |it| it.end);
+            }
+            start..end
+        };
+        match self.at(operator) {
+            "&&" => vec![operand(operator + 1, &["&&", "||", "="])],
+            "||" => vec![operand(operator + 1, &["||", "="])],
+            "?" => {
+                let first = operand(operator + 1, &[]);
+                let second = operand(first.end + 1, &[]);
+                if self.at(first.end) == ":" { vec![first, second] } else { Vec::new() }
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The `(` before the parameters of the function that `marker` belongs to.
     pub fn parameter_list(&self, marker: usize) -> usize {
         let mut open = marker;
@@ -154,8 +176,8 @@ impl Tokens<'_> {
                 _ if at >= range.end => break false,
                 "operator" => break false,
                 "..." => pack = true,
-                "(" if matches!(self.at(at + 1), "*" | "&") => {}
-                "*" | "&" | "::" | "<" => {}
+                "(" if matches!(self.at(at + 1), "*" | "&" | "&&") => {}
+                "*" | "&" | "&&" | "::" | "<" => {}
                 "{" => typed = true,
                 "decltype" | "__typeof__" | "typeof" => (at, typed) = (at + 1, true),
                 word if QUALIFIERS.contains(&word) || word.starts_with('"') => {}
@@ -165,7 +187,8 @@ impl Tokens<'_> {
                 _ if typed => break true,
                 _ => typed = true,
             }
-            let enters_declarator = self.at(at) == "(" && matches!(self.at(at + 1), "*" | "&");
+            let enters_declarator =
+                self.at(at) == "(" && matches!(self.at(at + 1), "*" | "&" | "&&");
             at = if enters_declarator { at + 1 } else { self.skip(at) };
         };
         let at = at.min(range.end);

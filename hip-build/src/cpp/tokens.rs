@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-/// Operators whose characters must not be taken for brackets or for `=`. `>>` is absent, because
+/// Operators whose characters must not be taken one by one. `>>` is absent, because
 /// it can close two templates.
-const OPERATORS: [&str; 9] = ["<<<", "...", "::", "->", "<<", "<=", ">=", "==", "!="];
+const OPERATORS: [&str; 11] = ["<<<", "...", "::", "->", "<<", "<=", ">=", "==", "!=", "&&", "||"];
 
 /// The tokens of a translation unit, addressed by index. An index past the end is an empty token.
 pub(crate) struct Tokens<'a> {

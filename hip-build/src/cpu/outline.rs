@@ -27,11 +27,12 @@ pub(super) struct Outline {
     pub private: HashSet<String>,
 }
 
-/// Numbers each token that can begin a statement or a line.
+/// Numbers each token that can begin a statement, a conditional operand or a line.
 pub(super) fn number<'a>(tokens: &Tokens, mut edits: Edits<'a>) -> Edits<'a> {
     for at in (0..tokens.len()).filter(|&at| !tokens.origin(at).is_system) {
         let follows_end = matches!(tokens.before(at), ";" | "{" | "}" | ")" | ":" | "else" | "do");
-        if follows_end || tokens.origin(at).starts_line {
+        let follows_choice = matches!(tokens.before(at), "?" | "&&" | "||");
+        if follows_end || follows_choice || tokens.origin(at).starts_line {
             edits.renumber(at, FILE);
         }
         // An inlined function's calls would lose the token of its own.
@@ -79,6 +80,10 @@ impl Outline {
 
     pub fn reaches_wave(&self, tokens: Range<usize>) -> bool {
         !tokens.is_empty() && self.waves.range(tokens).next().is_some()
+    }
+
+    pub fn reaches_several_waves(&self, tokens: Range<usize>) -> bool {
+        self.waves.range(tokens).nth(1).is_some()
     }
 
     pub fn reaches_volatile(&self, tokens: Range<usize>) -> bool {

@@ -15,15 +15,13 @@ pub(super) fn record_progress<'a>(
     outline: &Outline,
     edits: &mut Edits<'a>,
 ) -> bool {
-    let mut functions = tokens.device_functions();
-    functions.retain(|_, head| tokens.find(head.clone(), "constexpr").is_none());
-
     let mut recorder = Recorder { tokens, outline, edits };
     let mut uses_volatile = false;
-    for brace in functions.into_keys() {
+    for (brace, head) in tokens.device_functions() {
         let body = brace..tokens.skip(brace);
         uses_volatile |= outline.reaches_volatile(body.clone());
         if outline.reaches_wave(body) {
+            recorder.drop_constexpr(head);
             recorder.open_frame(brace, brace);
             recorder.compound(brace, brace);
         }
@@ -40,6 +38,16 @@ struct Recorder<'a, 'e> {
 }
 
 impl Recorder<'_, '_> {
+    /// A `constexpr` function can hold no frame.
+    fn drop_constexpr(&mut self, head: Range<usize>) {
+        if let Some(at) = self.tokens.find(head.clone(), "constexpr") {
+            self.edits.remove(at..at + 1);
+            if self.tokens.at(head.start) != "[" && self.tokens.find(head, "inline").is_none() {
+                self.edits.insert_after(at, "inline ");
+            }
+        }
+    }
+
     fn open_frame(&mut self, after: usize, frame: usize) {
         self.edits.insert_after(after, format!(" ::hip_cpu::Frame __hip_frame_{frame};"));
     }
@@ -76,6 +84,7 @@ impl Recorder<'_, '_> {
             return self.compound(at, frame);
         }
         self.mark(at, frame);
+        self.operands(at..statement.parts.first().map_or(statement.end, |part| part.start));
         match tokens.at(at) {
             "for" | "while" | "do" => {
                 self.edits.insert_after(at - 1, " {");
@@ -85,6 +94,25 @@ impl Recorder<'_, '_> {
                 self.edits.insert_after(statement.end - 1, " }");
             }
             _ => self.parts(statement.parts, frame, ""),
+        }
+    }
+
+    /// Lanes that evaluate different wave operations of one expression must not meet.
+    fn operands(&mut self, expression: Range<usize>) {
+        if !self.outline.reaches_several_waves(expression.clone()) {
+            return;
+        }
+        let mut at = expression.start;
+        while at < expression.end {
+            for operand in self.tokens.conditional_operands(at) {
+                if self.outline.reaches_wave(operand.clone()) {
+                    let number = operand.start - expression.start;
+                    self.edits
+                        .insert_before(operand.start, format!("(::hip_cpu::Branch({number}), ("));
+                    self.edits.insert_before(operand.end, "))");
+                }
+            }
+            at = if self.tokens.at(at) == "{" { self.tokens.skip(at) } else { at + 1 };
         }
     }
 

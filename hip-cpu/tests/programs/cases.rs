@@ -51,6 +51,7 @@ const DEVICE: &[Case] = &[
     case("lockstep"),
     case("lockstep").with("WAVE=32"),
     case("hidden_wave_operations"),
+    case("divergence_within_an_expression"),
     case("barriers"),
     case("groups"),
     case("atomics_and_waits_between_blocks").with("THREADS=4"),

@@ -182,6 +182,26 @@ CASE(hidden_wave_operations) {
   CHECK(wrong[0] == 0 && wrong[1] == 0);
 }
 
+template <class Function>
+__device__ constexpr int count_in_turns(Function count) {
+  int total = 0;
+  for (int turn = 0; turn < 2; ++turn) {
+    if (threadIdx.x % 2u == unsigned(turn)) total += count();
+  }
+  return total;
+}
+
+CASE(divergence_within_an_expression) {
+  launch(1, 64, [] {
+    const int t = threadIdx.x;
+    const int side = t < 10 ? __popcll(__ballot(1)) : t < 30 ? Count()() : -__popcll(__ballot(1));
+    assert(side == (t < 10 ? 10 : t < 30 ? 20 : -34));
+    const int sum = (t >= 5 && __popcll(__ballot(1)) == 59) + (t < 3 || __all(t >= 3)) + visit();
+    assert(sum == 65 + (t >= 5));
+    assert(count_in_turns(Count()) == 32);
+  });
+}
+
 CASE(barriers) {
   launch(5, 1024, [] {
     __shared__ int ring[1000];

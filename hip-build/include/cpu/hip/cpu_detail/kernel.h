@@ -174,9 +174,9 @@ struct Kernel<void (*)(Types...), Function, Bound> {
 // The optimiser cannot see that a volatile access pauses, and must not move progress past one.
 HIP_CPU_INLINE void keep_order() { asm volatile("" ::: "memory"); }
 
-// Opens each function and loop that can reach a shuffle or a vote.
+// Opens each function and loop that can reach a shuffle or a vote. Its turns follow any Branch's.
 struct Frame : Progress {
-  Frame() : Progress{progress, 0, 0} { keep_order(), progress = this, keep_order(); }
+  Frame() : Progress{progress, 1ull << 32, 0} { keep_order(), progress = this, keep_order(); }
   Frame(const Frame&) = delete;
   ~Frame() { keep_order(), progress = outer, keep_order(); }
   void reach(uint64_t statement) { keep_order(), position = statement, keep_order(); }
@@ -187,6 +187,25 @@ struct Turn {
   Frame& loop;
   explicit Turn(Frame& loop_) : loop(loop_) {}
   ~Turn() { keep_order(), ++loop.turn, loop.reach(0); }
+};
+
+// `(Branch(n), (x))` stands for the operand x of ?:, && or ||, which only some lanes evaluate.
+struct Branch : Progress {
+  explicit Branch(uint64_t number) : Progress{progress, number, 0} {
+    keep_order(), progress = this, keep_order();
+  }
+  Branch(const Branch&) = delete;
+  ~Branch() { close(); }
+  void close() {
+    keep_order();
+    if (progress == this) progress = outer;
+    keep_order();
+  }
+  template <class T>
+  T operator,(T&& value) {
+    close();
+    return static_cast<T&&>(value);
+  }
 };
 
 HIP_CPU_INLINE void reach_end() { block->ended = 1 + block->thread; }
