@@ -23,6 +23,9 @@ class Float16 {
   unsigned short bits;
 
   // Rounds to the nearest value, and a tie to the even one.
+#if HIP_CPU_CHECKS
+  __attribute__((noinline))  // or a flattened kernel would take long to compile
+#endif
   static unsigned short encode(double value) {
     uint64_t wide = bit_cast<uint64_t>(value);
     unsigned sign = wide >> 48 & 0x8000;
