@@ -14,8 +14,8 @@ const SYMPTOMS: &[Symptom] = &[
     Symptom {
         id: "missing-library",
         marks: &["cannot open shared object file", "=> not found"],
-        cure: "load the module that the program was built with, or rebuild it; if its package has \
-               no kernels, call hip_build::link() in build.rs, which sets the rpath",
+        cure: "load the module that the program was built with, or rebuild it here, which \
+               records where this machine's toolkit is",
     },
     Symptom {
         id: "other-toolkit",

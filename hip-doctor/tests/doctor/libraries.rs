@@ -8,7 +8,7 @@ use crate::site::Site;
 fn a_program_without_an_rpath_needs_the_module() {
     let mut site = Site::healthy();
     site.program("dtk/lib", &[]);
-    site.finds("missing-library", "run", "libgalaxyhip.so.5", "rpath");
+    site.finds("missing-library", "run", "libgalaxyhip.so.5", "load the module");
 }
 
 #[test]
