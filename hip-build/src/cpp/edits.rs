@@ -37,10 +37,13 @@ impl<'a> Edits<'a> {
 
     /// Blanks tokens, so that the compiler's columns stay right too.
     pub fn remove(&mut self, tokens: Range<usize>) {
-        for token in tokens {
-            let blank = " ".repeat(self.tokens.span(token).len());
-            self.changes.push((token, Place::Instead, blank));
-        }
+        tokens.for_each(|token| self.replace(token, ""));
+    }
+
+    /// `text` must be no longer than the token.
+    pub fn replace(&mut self, token: usize, text: &str) {
+        let width = self.tokens.span(token).len();
+        self.changes.push((token, Place::Instead, format!("{text:width$}")));
     }
 
     /// Makes the compiler take the code from `token` on for line `token` of `file`.

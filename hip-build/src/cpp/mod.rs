@@ -5,5 +5,5 @@ mod syntax;
 mod tokens;
 
 pub(crate) use edits::Edits;
-pub(crate) use syntax::{Declarator, Function, MARKERS};
+pub(crate) use syntax::{CHOICES, Declarator, Function, MARKERS};
 pub(crate) use tokens::Tokens;

@@ -26,6 +26,9 @@ const BUILT_IN_TYPES: [&str; 11] = [
 /// Keywords that can stand right before an expression.
 const LEAD_INS: [&str; 4] = ["return", "else", "do", "void"];
 
+/// The operators that may skip an operand, from the one that binds tightest.
+pub(crate) const CHOICES: [&str; 5] = ["&&", "and", "||", "or", "?"];
+
 /// Where a declaration's name is, or would be.
 pub(crate) struct Declarator {
     /// The name, or the token before which a name belongs.
@@ -76,24 +79,38 @@ impl Tokens<'_> {
 
     /// The operands that the `?`, `&&` or `||` at `operator` may skip.
     pub fn conditional_operands(&self, operator: usize) -> Vec<Range<usize>> {
-        let operand = |start: usize, own: &[&str]| {
-            let stops = [own, &["?", ":", ",", ";", ")", "]", "}"]].concat();
-            let mut end = self.until(start..self.len(), &stops);
-            if self.at(end) == "?" && own.is_empty() {
-                end = self.conditional_operands(end).last().map_or(end, |it| it.end);
-            }
-            start..end
-        };
-        match self.at(operator) {
-            "&&" => vec![operand(operator + 1, &["&&", "||", "="])],
-            "||" => vec![operand(operator + 1, &["||", "="])],
+        let stops: &[&str] = match self.at(operator) {
+            "&&" | "and" => &CHOICES,
+            "||" | "or" => &CHOICES[2..],
             "?" => {
-                let first = operand(operator + 1, &[]);
-                let second = operand(first.end + 1, &[]);
-                if self.at(first.end) == ":" { vec![first, second] } else { Vec::new() }
+                let first = self.operand(operator + 1, &[]);
+                let second = self.operand(first.end + 1, &[]);
+                return if self.at(first.end) == ":" { vec![first, second] } else { Vec::new() };
             }
-            _ => Vec::new(),
+            _ => return Vec::new(),
+        };
+        let operand = self.operand(operator + 1, &[stops, &["="]].concat());
+        // As in `auto&& x = y`.
+        if self.at(operand.end) == "=" { Vec::new() } else { vec![operand] }
+    }
+
+    fn operand(&self, start: usize, stops: &[&str]) -> Range<usize> {
+        let mut at = start;
+        loop {
+            at = match self.at(at) {
+                word if stops.contains(&word) => return start..at,
+                ":" | "," | ";" | ")" | "]" | "}" | "" => return start..at,
+                "?" => self.operand(at + 1, &[]).end + 1,
+                "<" if !self.opens_arguments(at) => at + 1,
+                _ => self.skip(at),
+            };
         }
+    }
+
+    /// Whether a `<` in an expression begins a template's arguments, and is no comparison.
+    fn opens_arguments(&self, open: usize) -> bool {
+        let end = self.skip(open);
+        matches!(self.at(end), "(" | "{" | "::") && self.until(open + 1..end, &CHOICES) == end
     }
 
     /// The `(` before the parameters of the function that `marker` belongs to.
@@ -109,7 +126,11 @@ impl Tokens<'_> {
     pub fn functions(&self, marker: &str) -> Vec<Function> {
         let markers = (0..self.len()).filter(|&at| self.at(at) == marker);
         let function = |at| {
-            let brace = self.until(at..self.len(), &["{", ";"]);
+            let mut brace = self.until(at..self.len(), &["{", ";"]);
+            let has_initialisers = self.until(at..brace, &[":"]) < brace;
+            while has_initialisers && self.at(brace) == "{" && self.follows_name(brace) {
+                brace = self.until(self.skip(brace)..self.len(), &["{", ";"]);
+            }
             let is_function = self.at(brace) == "{" && self.parameter_list(at) < brace;
             let is_function = is_function && !self.is_in_lambda_head(at);
             is_function.then(|| Function { head: self.statement_start(at)..brace, brace })
@@ -126,6 +147,10 @@ impl Tokens<'_> {
 
     pub fn is_marked_for_device(&self, mut head: Range<usize>) -> bool {
         head.any(|at| matches!(self.at(at), "__global__" | "__device__"))
+    }
+
+    fn follows_name(&self, at: usize) -> bool {
+        self.before(at) == ">" || self.is_word(at.wrapping_sub(1))
     }
 
     fn is_in_lambda_head(&self, marker: usize) -> bool {

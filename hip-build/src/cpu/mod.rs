@@ -20,9 +20,10 @@ use assembly::Hooks;
 use outline::Outline;
 use preprocess::{Preprocessed, preprocess};
 use std::ffi::OsStr;
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::time::SystemTime;
+use std::{env, fs};
 
 /// Fortified forms of `memcpy` and its kin would pass the checks by.
 const PREPROCESS: [&str; 7] =
@@ -40,7 +41,7 @@ const FLAGS: [&str; 5] = [
     "-Wno-psabi",
 ];
 
-const GCC_HOOKS: [&str; 9] = [
+const GCC_HOOKS: [&str; 12] = [
     "-fsanitize=thread",
     "--param=tsan-distinguish-volatile=1",
     "--param=tsan-instrument-func-entry-exit=0",
@@ -52,6 +53,10 @@ const GCC_HOOKS: [&str; 9] = [
     "-fno-tree-loop-im",
     "-fno-crossjumping",
     "-fno-tree-tail-merge",
+    // GCC would expand these in place, with no hook.
+    "-fno-builtin-memcpy",
+    "-fno-builtin-memmove",
+    "-fno-builtin-memset",
 ];
 
 #[rustfmt::skip]
@@ -76,6 +81,9 @@ const NO_HOOKS: &str = "this compiler cannot show hip-cpu the loads and stores o
 /// The flag `-DHIP_CPU_CHECKS=0` leaves out the checks of each load and store.
 pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<String> {
     let [rewritten, listing] = ["ii", "s"].map(|extension| object.with_extension(extension));
+    // `__TIME__` must be the same each time that the source is preprocessed.
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().to_string();
+    let date = env::var_os("SOURCE_DATE_EPOCH").unwrap_or(now.into());
     let step = |flags: &[&str], input: &Path, output: &Path| {
         let mut command = Command::new(compiler.get_program());
         let mut own = compiler.get_args().filter(|flag| !is_old_standard(flag)).peekable();
@@ -83,7 +91,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
         command.args(std::iter::from_fn(|| {
             own.next_if(|it| !it.as_encoded_bytes().starts_with(b"-"))
         }));
-        command.args(FLAGS).args(own).args(flags);
+        command.args(FLAGS).args(own).args(flags).env("SOURCE_DATE_EPOCH", &date);
         run(command.arg(input).arg("-o").arg(output)).map(|printed| printed.stderr)
     };
     let Preprocessed { text, mut warnings, assumed_width } = preprocess(|flag| {
@@ -143,11 +151,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
         _ => Hooks::None,
     };
     if hooks == Hooks::All {
-        // GCC calls no hook where a structure is stored from a call or loaded for one.
-        for kernel in tokens.functions("__global__") {
-            let marker = tokens.until(kernel.head, &["__global__"]);
-            edits.insert_after(marker, " __attribute__((flatten)) ");
-        }
+        rewrite::expose_accesses(&tokens, &mut edits);
     }
     let (mut text, mut flags) = (edits.apply(&text), Vec::new());
     // A large local array must not reach past its stack's guard page.

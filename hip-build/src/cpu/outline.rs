@@ -5,7 +5,7 @@
 //! made it.
 
 use super::assembly::Line;
-use crate::cpp::{Edits, Tokens};
+use crate::cpp::{CHOICES, Edits, Tokens};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
@@ -31,14 +31,13 @@ pub(super) struct Outline {
 pub(super) fn number<'a>(tokens: &Tokens, mut edits: Edits<'a>) -> Edits<'a> {
     for at in (0..tokens.len()).filter(|&at| !tokens.origin(at).is_system) {
         let follows_end = matches!(tokens.before(at), ";" | "{" | "}" | ")" | ":" | "else" | "do");
-        let follows_choice = matches!(tokens.before(at), "?" | "&&" | "||");
+        let follows_choice = CHOICES.contains(&tokens.before(at));
         if follows_end || follows_choice || tokens.origin(at).starts_line {
             edits.renumber(at, FILE);
         }
         // An inlined function's calls would lose the token of its own.
         if matches!(tokens.at(at), "always_inline" | "__always_inline__") {
-            edits.remove(at..at + 1);
-            edits.insert_after(at, "unused");
+            edits.replace(at, "unused");
         }
     }
     edits

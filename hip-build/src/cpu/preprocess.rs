@@ -46,8 +46,10 @@ pub(super) fn preprocess(run: impl Fn(&str) -> Result<(Vec<u8>, String)>) -> Res
 /// may only leave things out.
 fn merge(for_host: &[u8], for_device: &[u8]) -> Vec<u8> {
     let (host, device) = (Tokens::new(for_host), Tokens::new(for_device));
-    let functions = ["__global__", "__device__"].into_iter().flat_map(|it| device.functions(it));
-    let heads: BTreeMap<_, _> = functions.map(|it| (it.brace, it.head)).collect();
+    let functions =
+        [device.functions("__global__"), device.functions("__device__"), device.lambdas()];
+    let heads: BTreeMap<_, _> =
+        functions.into_iter().flatten().map(|it| (it.brace, it.head)).collect();
     let bytes = |tokens: &Tokens, body: &Range<usize>| {
         tokens.span(body.start).start..tokens.span(body.end - 1).end
     };
@@ -55,8 +57,14 @@ fn merge(for_host: &[u8], for_device: &[u8]) -> Vec<u8> {
     let (mut merged, mut copied) = (Vec::new(), 0);
     let (mut at, mut next) = (0, 0);
     while at < device.len() {
+        // System headers come in another order if only the host includes some.
+        if device.origin(at).is_system && !heads.contains_key(&at) {
+            at += 1;
+            continue;
+        }
         let is_twin = |&it: &usize| {
-            host.at(it) == device.at(at) && host.origin(it).line == device.origin(at).line
+            let (a, b) = (host.origin(it), device.origin(at));
+            (a.line, a.is_system, host.at(it)) == (b.line, b.is_system, device.at(at))
         };
         let Some(twin) = (next..host.len()).find(is_twin) else {
             let (before, after) = for_device.split_at(device.span(at).start);
@@ -77,7 +85,9 @@ fn merge(for_host: &[u8], for_device: &[u8]) -> Vec<u8> {
         let replaced = bytes(&host, &theirs);
         merged.extend(&for_host[copied..replaced.start]);
         merged.push(b'{');
-        if device.find(head.clone(), "__host__").is_some() {
+        let is_device_only = device.is_marked_for_device(head.clone())
+            && device.find(head.clone(), "__host__").is_none();
+        if !is_device_only {
             merged.extend(b" if (::hip_cpu::is_host_side()) ");
             merged.extend(&for_host[replaced.clone()]);
             merged.extend(format!(" else\n# {}\n", device.origin(own.start).line).bytes());

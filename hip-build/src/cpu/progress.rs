@@ -20,8 +20,7 @@ pub(super) fn record_progress<'a>(
     for (brace, head) in tokens.device_functions() {
         let body = brace..tokens.skip(brace);
         uses_volatile |= outline.reaches_volatile(body.clone());
-        if outline.reaches_wave(body) {
-            recorder.drop_constexpr(head);
+        if outline.reaches_wave(body.clone()) && recorder.make_room(head, body) {
             recorder.open_frame(brace, brace);
             recorder.compound(brace, brace);
         }
@@ -38,14 +37,20 @@ struct Recorder<'a, 'e> {
 }
 
 impl Recorder<'_, '_> {
-    /// A `constexpr` function can hold no frame.
-    fn drop_constexpr(&mut self, head: Range<usize>) {
-        if let Some(at) = self.tokens.find(head.clone(), "constexpr") {
-            self.edits.remove(at..at + 1);
-            if self.tokens.at(head.start) != "[" && self.tokens.find(head, "inline").is_none() {
-                self.edits.insert_after(at, "inline ");
-            }
+    /// A `constexpr` function can hold no frame. One that branches needs it, and so loses that word.
+    /// Returns whether there is room now.
+    fn make_room(&mut self, head: Range<usize>, mut body: Range<usize>) -> bool {
+        let tokens = self.tokens;
+        let Some(word) = tokens.find(head.clone(), "constexpr") else {
+            return true;
+        };
+        let is_branch = |at| matches!(tokens.at(at), "if" | "for" | "while" | "switch");
+        let branches = body.any(|at| is_branch(at) && tokens.at(at + 1) != "constexpr");
+        if branches {
+            let is_inline = tokens.at(head.start) == "[" || tokens.find(head, "inline").is_some();
+            self.edits.replace(word, if is_inline { "" } else { "inline" });
         }
+        branches
     }
 
     fn open_frame(&mut self, after: usize, frame: usize) {
@@ -107,8 +112,10 @@ impl Recorder<'_, '_> {
             for operand in self.tokens.conditional_operands(at) {
                 if self.outline.reaches_wave(operand.clone()) {
                     let number = operand.start - expression.start;
-                    self.edits
-                        .insert_before(operand.start, format!("(::hip_cpu::Branch({number}), ("));
+                    // A bit-field can be passed on only by value.
+                    let cast = if self.tokens.at(at) == "?" { "" } else { "static_cast<bool>" };
+                    let opening = format!("(::hip_cpu::Branch({number}), {cast}(");
+                    self.edits.insert_before(operand.start, opening);
                     self.edits.insert_before(operand.end, "))");
                 }
             }

@@ -20,6 +20,26 @@ pub(super) fn rewrite<'a>(tokens: &'a Tokens<'a>) -> Edits<'a> {
     rewriter.edits
 }
 
+/// GCC calls no hook where a structure is stored from a call or loaded for one, nor in the standard
+/// library's built-in copies. So kernels inline all that they can, and those copies become calls.
+pub(super) fn expose_accesses(tokens: &Tokens, edits: &mut Edits) {
+    for kernel in tokens.functions("__global__") {
+        let marker = tokens.until(kernel.head, &["__global__"]);
+        edits.insert_after(marker, " __attribute__((flatten)) ");
+    }
+    for at in tokens.functions("__device__").into_iter().flat_map(|it| it.head) {
+        if matches!(tokens.at(at), "noinline" | "__noinline__") {
+            edits.replace(at, "unused");
+        }
+    }
+    let declared = tokens.find(0..tokens.len(), "memset").unwrap_or(tokens.len());
+    for at in (declared..tokens.len()).filter(|&at| tokens.origin(at).is_system) {
+        if let Some(name @ ("memmove" | "memset")) = tokens.at(at).strip_prefix("__builtin_") {
+            edits.replace(at, &format!("::{name}"));
+        }
+    }
+}
+
 struct Rewriter<'a> {
     tokens: &'a Tokens<'a>,
     edits: Edits<'a>,

@@ -53,6 +53,7 @@ pub struct Worker {
     /// And those that have given way.
     polling: u64,
     set_aside: VecDeque<Polling>,
+    polling_turns: u32,
 }
 
 // SAFETY: a worker changes threads only between launches, when its fibers hold no kernel's frames.
@@ -108,6 +109,7 @@ impl Worker {
             waiting: 0,
             polling: 0,
             set_aside: VecDeque::new(),
+            polling_turns: 0,
         }
     }
 
@@ -153,6 +155,7 @@ impl Worker {
         let block = self.block();
         (block.index, block.next, block.ended) = (launch.shape.grid.point(index), 0, 0);
         block.polls = 0;
+        self.polling_turns = 0;
         let len = launch.shape.shared;
         // SAFETY: the kernel gives this thread's buffer, which holds twice the most that a launch
         // may ask for. Only the block's threads use it, and they run between these accesses.
@@ -200,14 +203,13 @@ impl Worker {
 
     #[cold]
     fn run_polling_waves(&mut self, stalled: &dyn Fn()) -> Outcome {
-        let mut turns = 0u32;
         while let Some(Polling { wave, lanes, waiting, pauses }) = self.set_aside.pop_front() {
             // What it waits for may never come now. Only the first fault is printed.
             fault::check().map_err(|status| Failure::new(status, None, String::new()))?;
             (self.waiting, self.block().pauses) = (waiting, pauses);
             self.run_wave(wave, lanes)?;
-            turns = (turns + 1) % PATIENCE;
-            if turns == 0 {
+            self.polling_turns = (self.polling_turns + 1) % PATIENCE;
+            if self.polling_turns == 0 {
                 stalled();
             }
         }

@@ -8,7 +8,7 @@ use crate::fault;
 use crate::settings::{SETTINGS, STACK_SIZE};
 use parking_lot::RwLock;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
@@ -21,6 +21,9 @@ const BATCH: u64 = 4096;
 /// Blocks that poll get more workers, until this many threads are under way. Each may have a stack
 /// of two mappings, of which Linux allows a process about 65,000.
 const MAX_RESIDENT: u64 = 16384;
+
+/// The address of the one grid that may have those workers, or 0.
+static GROWING: AtomicUsize = AtomicUsize::new(0);
 
 /// Without helpers, the launching thread runs every block.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
@@ -46,8 +49,11 @@ pub fn run(launch: &Arc<Launch>) {
     let (blocks, threads) = (launch.shape.grid.count(), launch.shape.block.count());
     let is_small = blocks.saturating_mul(threads) < SMALL_LAUNCH;
     let workers = if is_small { 1 } else { blocks.min(SETTINGS.workers as u64) };
-    let resident = (MAX_RESIDENT / threads.max(64)).min(blocks).max(workers);
-    let record = launch.kernel.record().checked.then(|| Record::new(blocks, resident as usize));
+    let resident = (MAX_RESIDENT / threads.max(64)).min(blocks);
+    // The helpers do not count, since they may be polling in another launch.
+    let reserve = resident - 1;
+    let record =
+        launch.kernel.record().checked.then(|| Record::new(blocks, (workers + reserve) as usize));
     if let Some(None) = record {
         return Failure::no_room_for_checks().raise(launch, launch.shape.grid.point(0));
     }
@@ -59,7 +65,7 @@ pub fn run(launch: &Arc<Launch>) {
         } else {
             (blocks / (8 * workers)).clamp(1, BATCH / threads)
         },
-        reserve: AtomicU64::new(resident - workers),
+        reserve: AtomicU64::new(reserve),
         next: AtomicU64::new(0),
         working: RwLock::new(()),
     });
@@ -70,6 +76,9 @@ pub fn run(launch: &Arc<Launch>) {
     grid.work();
     // A helper that is still busy with another launch will find nothing left, so is not awaited.
     drop(grid.working.write());
+    if GROWING.load(Ordering::Relaxed) == Arc::as_ptr(&grid) as usize {
+        GROWING.store(0, Ordering::Relaxed);
+    }
     grid.record.iter().for_each(Record::finish);
 }
 
@@ -89,11 +98,16 @@ impl Grid {
     }
 
     fn add_worker(self: &Arc<Self>) {
-        let has_blocks = self.next.load(Ordering::Relaxed) < self.launch.shape.grid.count();
+        if self.next.load(Ordering::Relaxed) >= self.launch.shape.grid.count() {
+            return;
+        }
+        let own = Arc::as_ptr(self) as usize;
+        let before = GROWING.compare_exchange(0, own, Ordering::Relaxed, Ordering::Relaxed);
+        if before.is_err_and(|other| other != own) {
+            return;
+        }
         let take = |left: u64| left.checked_sub(1);
-        if has_blocks
-            && self.reserve.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok()
-        {
+        if self.reserve.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok() {
             let grid = self.clone();
             // If the system refuses, the blocks go on with the workers that they have.
             _ = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {

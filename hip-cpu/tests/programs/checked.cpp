@@ -153,6 +153,23 @@ CASE(unwritten_device_memory) {
   expect(hipErrorLaunchFailure);
 }
 
+__device__ __noinline__ int4 nothing_found(int tries) { return int4(-tries); }
+
+__global__ void store_minus_ones(int* out, int one) {
+  atomicExch(out, -1);
+  memset(out + 4, 0xff, 32);
+  std::fill_n((char*)(out + 12), 32, char(-1));
+  *(int4*)(out + 20) = nothing_found(one);
+}
+
+CASE(every_kind_of_store_counts) {
+  int *stored = on_device<int>(24), *sum = managed<int>();
+  store_minus_ones<<<1, 1>>>(stored, 1);
+  for (int at : {0, 11, 19, 23}) copy<<<1, 1>>>(sum, 0, stored, at);
+  finish();
+  CHECK(*sum == -1);
+}
+
 struct Sound {
   int flag, locked, lock, sum;
   float product;

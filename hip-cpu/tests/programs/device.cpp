@@ -191,6 +191,11 @@ __device__ constexpr int count_in_turns(Function count) {
   return total;
 }
 
+template <class Function>
+__host__ __device__ constexpr int twice(Function step, int x) { return step(step(x)); }
+static_assert(twice([](int x) { return x + 1; }, 0) == 2);
+
+#pragma GCC diagnostic ignored "-Wparentheses"
 CASE(divergence_within_an_expression) {
   launch(1, 64, [] {
     const int t = threadIdx.x;
@@ -199,6 +204,14 @@ CASE(divergence_within_an_expression) {
     const int sum = (t >= 5 && __popcll(__ballot(1)) == 59) + (t < 3 || __all(t >= 3)) + visit();
     assert(sum == 65 + (t >= 5));
     assert(count_in_turns(Count()) == 32);
+
+    const int no = __shfl(t, 0), four = __shfl(t, 4);
+    const bool late = no && t < __shfl(no, 0) || t > __shfl(four, 1);
+    auto&& both = __shfl(t, 1) + __shfl(t, 2);
+    assert(late == (t > 4) && both == 3 && (no && __any(t) or __any(t)));
+    const struct { unsigned bit : 1; } flags[1] = {{1}};
+    assert((__any(t) && flags[__shfl(t, 0)].bit ? four >> 1 : 7) == 2);
+    assert(twice([](int x) { return __shfl(x, 1) + 1; }, t) == 3);
   });
 }
 
@@ -293,7 +306,24 @@ CASE(waits_for_later_blocks) {
     __syncthreads();
     atomicAdd(counts + 1, 1);
   });
-  CHECK(counts[1] == 512);
+  launch(2, 64, [=] {
+    atomicAdd(counts + 1, 1);
+    while (!__syncthreads_and(atomicAdd(counts + 1, 0) == 640)) continue;
+  });
+  CHECK(counts[1] == 640);
+}
+
+CASE(streams_wait_for_later_blocks) {
+  unsigned* counts = managed<unsigned>(3);
+  for (unsigned* count = counts; count < counts + 3; ++count) {
+    run<<<3, 512, 0, new_stream()>>>([=] {
+      if (threadIdx.x != 0) return;
+      atomicAdd(count, 1);
+      while (atomicAdd(count, 0) < gridDim.x) continue;
+    });
+  }
+  finish();
+  CHECK(counts[0] + counts[1] + counts[2] == 9);
 }
 
 __global__ void halve_extremes(double* out) {

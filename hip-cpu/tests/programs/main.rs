@@ -55,7 +55,7 @@ fn build(program: &str, scratch: &Path) -> hip_build::Result<PathBuf> {
     let compiler = || Command::new(env::var_os("CXX").unwrap_or("c++".into()));
     let mut compile = compiler();
     compile.args("-std=c++17 -O2 -fPIC -Wall -Wextra -Werror -D__HIP_PLATFORM_CPU__".split(' '));
-    compile.arg(format!("-DHIP_CPU_CHECKS={}", u8::from(program != "faults")));
+    compile.arg(format!("-DHIP_CPU_CHECKS={}", u8::from(!["faults", "files"].contains(&program))));
     compile.arg("-I").arg(&include);
     let (mut link, library) = (compiler(), include.with_extension("so"));
     for extension in ["cpp", "second.cpp"] {

@@ -1,5 +1,8 @@
 // HIP's kernel language for an ordinary C++ compiler.
 #pragma once
+// First, because hip-build makes the C++ library's headers call its functions.
+#include <string.h>
+
 #include <assert.h>
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_version.h>
@@ -7,7 +10,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))

@@ -36,11 +36,11 @@ template <class T>
 HIP_CPU_INLINE T shuffle(T value, unsigned from, uint64_t lanes, Site site) {
   static_assert(sizeof(T) <= 8 && std::is_trivially_copyable_v<T>, "shuffles move up to 8 bytes");
   uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof(T));
+  __builtin_memcpy(&bits, &value, sizeof(T));
   from &= warpSize - 1;
   const Block& outcome = exchange(bits, lanes, site);
   bits = outcome.active >> from & 1 ? outcome.values[from] : 0;
-  memcpy((void*)&value, &bits, sizeof(T));
+  __builtin_memcpy((void*)&value, &bits, sizeof(T));
   return value;
 }
 

@@ -80,7 +80,10 @@ HIP_CPU_HOOK uint64_t hipCpuAtomic(void* target, uint64_t first, uint64_t second
   if (self && self->checks) {
     const bool loads = operation == Atomic::load;
     const int order = int(operation >= Atomic::weak ? third : second) & 7;
-    check_atomic(*self, target, access->size, access, operation != Atomic::store, !loads, order);
+    // An exchange often serves as a store, which may be a word's first.
+    const bool stores = operation == Atomic::store || operation == Atomic::exchange;
+    if (operation == Atomic::exchange) acquire(*self);
+    check_atomic(*self, target, access->size, access, !stores, !loads, order);
   }
   switch (access->size) {
     case 1: return perform(operation, (uint8_t*)target, first, second);

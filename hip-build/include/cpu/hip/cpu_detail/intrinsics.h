@@ -13,7 +13,7 @@ template <class To, class From>
 To bit_cast(From value) {
   static_assert(sizeof(To) == sizeof(From));
   To result;
-  memcpy((void*)&result, &value, sizeof result);
+  __builtin_memcpy((void*)&result, &value, sizeof result);
   return result;
 }
 

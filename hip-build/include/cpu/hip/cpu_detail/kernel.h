@@ -95,7 +95,7 @@ struct Layout {
 template <class T>
 struct Argument {
   alignas(T) char bytes[sizeof(T)];
-  explicit Argument(const char* from) { memcpy(bytes, from, sizeof(T)); }
+  explicit Argument(const char* from) { __builtin_memcpy(bytes, from, sizeof(T)); }
   T& get() { return *reinterpret_cast<T*>(bytes); }
 };
 

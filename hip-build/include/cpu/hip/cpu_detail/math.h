@@ -29,6 +29,21 @@ using Extreme = typename std::conditional_t<
     std::is_unsigned_v<Both> && (std::is_signed_v<A> || std::is_signed_v<B>),
     std::conditional_t<(sizeof(Both) < 8), Identity<long long>, Mixed<Both>>, Identity<Both>>::type;
 
+template <class A, class B>
+constexpr Extreme<A, B, std::make_signed> lesser(A a, B b) {
+  if (is_below_unsigned<B>(a)) return a;
+  if (is_below_unsigned<A>(b)) return b;
+  Common<A, B> x = a, y = b;
+  return y < x || x != x ? y : x;
+}
+template <class A, class B>
+constexpr Extreme<A, B, std::make_unsigned> greater(A a, B b) {
+  if (is_below_unsigned<B>(a)) return b;
+  if (is_below_unsigned<A>(b)) return a;
+  Common<A, B> x = a, y = b;
+  return y > x || x != x ? y : x;
+}
+
 // Hides a result from the optimiser, which then cannot fuse it with the next operation.
 template <class T>
 T rounded(T x) {
@@ -63,20 +78,14 @@ inline double inverse_erf(double y) {
 
 }  // namespace hip_cpu
 
-// By value, with two types and an empty pack, so that any other min or max wins where it fits.
-template <class A, class B, class... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
-constexpr hip_cpu::Extreme<A, B, std::make_signed> min(A a, B b, None...) {
-  if (hip_cpu::is_below_unsigned<B>(a)) return a;
-  if (hip_cpu::is_below_unsigned<A>(b)) return b;
-  hip_cpu::Common<A, B> x = a, y = b;
-  return y < x || x != x ? y : x;
+// The packs let any other min or max win where it fits.
+template <class A, class... B>
+constexpr auto min(A a, B... b) -> decltype(hip_cpu::lesser(a, b...)) {
+  return hip_cpu::lesser(a, b...);
 }
-template <class A, class B, class... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
-constexpr hip_cpu::Extreme<A, B, std::make_unsigned> max(A a, B b, None...) {
-  if (hip_cpu::is_below_unsigned<B>(a)) return b;
-  if (hip_cpu::is_below_unsigned<A>(b)) return a;
-  hip_cpu::Common<A, B> x = a, y = b;
-  return y > x || x != x ? y : x;
+template <class A, class... B>
+constexpr auto max(A a, B... b) -> decltype(hip_cpu::greater(a, b...)) {
+  return hip_cpu::greater(a, b...);
 }
 
 // hip-build opens this namespace in device functions. There hipcc makes doubles of two numbers of
@@ -86,13 +95,13 @@ namespace hip_cpu::on_device {
 template <class A, class B>
 using Promoted = std::enable_if_t<!std::is_same_v<A, B>, decltype(Common<A, B>() + 0.0)>;
 
-template <class A, class B>
-constexpr Promoted<A, B> min(A a, B b) {
-  return ::min(Promoted<A, B>(a), Promoted<A, B>(b));
+template <class A, class B, class... None>
+constexpr auto min(A a, B b, None... none) -> decltype(lesser(Promoted<A, B>(), a, none...)) {
+  return lesser(Promoted<A, B>(a), Promoted<A, B>(b), none...);
 }
-template <class A, class B>
-constexpr Promoted<A, B> max(A a, B b) {
-  return ::max(Promoted<A, B>(a), Promoted<A, B>(b));
+template <class A, class B, class... None>
+constexpr auto max(A a, B b, None... none) -> decltype(greater(Promoted<A, B>(), a, none...)) {
+  return greater(Promoted<A, B>(a), Promoted<A, B>(b), none...);
 }
 
 }  // namespace hip_cpu::on_device
