@@ -39,7 +39,7 @@ impl Compiler {
     /// kernels of a binary agree.
     pub fn for_build_script() -> Result<Self> {
         let scratch = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NotABuildScript)?);
-        let mut compiler = Self::unprobed(Toolkit::find()?, &scratch);
+        let mut compiler = Self::unprobed(Toolkit::find()?, &scratch)?;
         compiler.watch_settings();
         if !compiler.inherit()? {
             compiler.probe()?;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
-use super::{Compiler, amd, cpu, nvidia};
+use super::{Compiler, amd, cpu, lacking, nvidia};
 use crate::{Error, Options, Platform, Result};
 
 /// Overrides an `-flto` in `CXXFLAGS`: Rust's linker cannot read the objects that it makes.
@@ -67,6 +67,9 @@ impl Compiler {
             self.toolkit.include_dirs.iter().filter(|folder| *folder != Path::new("/usr/include"));
         let mut build = self.base.clone();
         build.includes(&options.includes).includes(headers);
+        if self.toolkit.platform() != Platform::Amd {
+            build.include(self.scratch.join(lacking::FOLDER));
+        }
         if self.toolkit.platform() == Platform::Nvidia {
             // CUDA 13 deprecates double4 and its kin, and HIP does not.
             build.define("__NV_NO_VECTOR_DEPRECATION_DIAG", None);

@@ -3,6 +3,7 @@ mod archive;
 mod cargo;
 mod command;
 mod cpu;
+mod lacking;
 mod nvidia;
 mod stamp;
 
@@ -28,7 +29,7 @@ impl Compiler {
     ///
     /// It needs none of Cargo's variables and prints nothing.
     pub fn new(toolkit: Toolkit, scratch: &Path) -> Result<Self> {
-        let mut compiler = Self::unprobed(toolkit, scratch);
+        let mut compiler = Self::unprobed(toolkit, scratch)?;
         compiler.probe()?;
         Ok(compiler)
     }
@@ -43,7 +44,10 @@ impl Compiler {
         &self.targets
     }
 
-    fn unprobed(toolkit: Toolkit, scratch: &Path) -> Self {
+    fn unprobed(toolkit: Toolkit, scratch: &Path) -> Result<Self> {
+        if toolkit.platform() != Platform::Amd {
+            lacking::write_stand_ins(scratch)?;
+        }
         let mut base = cc::Build::new();
         base.cpp(true).std("c++17").no_default_flags(true).inherit_rustflags(false);
         base.out_dir(scratch).opt_level(3).debug(false).extra_warnings(false);
@@ -53,7 +57,7 @@ impl Compiler {
             base.host(&triple).target(&triple);
         }
         let targets = Targets { names: Vec::new(), reason: String::new() };
-        Self { toolkit, targets, probed_flags: Vec::new(), scratch: scratch.to_owned(), base }
+        Ok(Self { toolkit, targets, probed_flags: Vec::new(), scratch: scratch.to_owned(), base })
     }
 
     fn probe(&mut self) -> Result<()> {

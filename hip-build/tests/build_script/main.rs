@@ -2,6 +2,7 @@
 //!
 //! This program is both the tests and, in a child process, the build script that they run.
 
+mod headers;
 mod package;
 mod rebuilds;
 mod signatures;
@@ -22,6 +23,7 @@ fn main() {
         return package::build_script();
     }
     let trials = trials![
+        headers::only_amd_gets_an_installed_header,
         rebuilds::only_what_read_a_changed_input_is_compiled,
         rebuilds::docs_rs_generates_rust_and_compiles_nothing,
         signatures::each_mismatch_names_its_kernel_and_parameter,
