@@ -1,6 +1,11 @@
 // Grids, blocks, shared memory, barriers, and output from the device.
 
+// As a source for both CUDA and HIP may begin.
+#ifdef __NVCC__
+#include <cuda.h>
+#else
 #include <hip/hip_runtime.h>
+#endif
 
 #include <cassert>
 #include <cstdio>

@@ -1,5 +1,6 @@
 // The device's math library, and its integer and conversion intrinsics.
 
+#include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
 constexpr int FUNCTIONS = 22;
@@ -65,4 +66,25 @@ __global__ void conversions(const float* arguments, int (*out)[8]) {
   row[5] = __float2int_ru(x);
   row[6] = __float_as_int(__saturatef(x));
   row[7] = isnan(sqrtf(x));
+}
+
+// As doubles, which hold every result, and which hipcc 5.2 uses for arguments of two types.
+__global__ void extremes(int negative, unsigned small, double (*out)[8]) {
+  const size_t wide = small;
+  const double results[] = {
+      double(min(negative, small)),        double(max(small, negative)),
+      double(min(wide, long(negative))),   double(max(negative, wide)),
+      double(min(short(negative), small)), double(max(negative, small) - 10),
+      double(min(small, ~small)),          double(max(nanf(""), float(small)))};
+  for (int i = 0; i < 8; ++i) (*out)[i] = results[i];
+}
+
+__global__ void constructed(const float4* scale, float (*out)[8]) {
+  const float4 listed(1, 2u, 3.0, 4.0f), filled{10};
+  const float4 sum = listed * __ldg(scale) + filled + make_float4(0, 0, 0, 100);
+  const float2 halves = __half22float2(__hadd2(half2(3), __floats2half2_rn(1, 2))) * float2(2);
+  const int2 cut = int2(1.5, -2.5);
+  const float results[] = {sum.x,    sum.y,    sum.z,        sum.w,
+                           halves.x, halves.y, float(cut.x), float(cut.y)};
+  for (int i = 0; i < 8; ++i) (*out)[i] = results[i];
 }

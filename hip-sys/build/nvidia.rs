@@ -10,7 +10,8 @@ pub fn layer(toolkit: &Toolkit, options: &mut Options, out: &Path) -> Result<Vec
     let (_, own) = toolkit.include_dirs.split_last().expect("CUDA has headers");
     let mut table = String::new();
     for folder in own {
-        for file in watched_files(folder)? {
+        // The files at the top wrap CUDA's own headers, for nvcc alone.
+        for file in watched_files(folder)?.into_iter().filter(|it| it.parent() != Some(folder)) {
             let name = file.strip_prefix(folder).unwrap_or(&file).to_string_lossy();
             let text = std::fs::read_to_string(&file).map_err(Error::io(&file))?;
             table += &format!("{{{}, {}}},\n", literal(&name), literal(&text));

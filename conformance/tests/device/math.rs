@@ -121,3 +121,23 @@ fn conversions_round_as_they_are_named() -> Result<()> {
     assert_eq!(out.to_vec()?, expected);
     Ok(())
 }
+
+#[test]
+fn min_and_max_compare_by_value() -> Result<()> {
+    let stream = stream()?;
+    let mut out = stream.zeros(1)?;
+    // SAFETY: one thread writes one element.
+    unsafe { kernels::extremes(&stream, Launch::new(1, 1), -1, 5, &mut out)? };
+    assert_eq!(out.to_vec()?, [[-1.0, 5.0, -1.0, 5.0, -1.0, -5.0, 5.0, 5.0]]);
+    Ok(())
+}
+
+#[test]
+fn a_constructor_converts_its_arguments_and_spreads_a_single_one() -> Result<()> {
+    let stream = stream()?;
+    let (scale, mut out) = (stream.upload(&[[2.0; 4]])?, stream.zeros(1)?);
+    // SAFETY: one thread uses one element of each.
+    unsafe { kernels::constructed(&stream, Launch::new(1, 1), &scale, &mut out)? };
+    assert_eq!(out.to_vec()?, [[12.0, 14.0, 16.0, 118.0, 8.0, 10.0, 1.0, -2.0]]);
+    Ok(())
+}

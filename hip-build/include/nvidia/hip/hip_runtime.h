@@ -1,25 +1,23 @@
 // HIP's kernel language on top of CUDA's, for nvcc, NVRTC and the host compiler.
-//
-// Two things stay as CUDA has them: warpSize is not a constant expression (as in HIP 7), and the
-// vector types have no constructors, so write make_float4(...) or float4{...}.
 #pragma once
 #include <hip/hip_version.h>
 
 #ifdef __CUDACC_RTC__
-// NVRTC has no C library and no host code.
+// NVRTC has no C library and no host code. These types are those of libcu++, which declares them too.
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long int64_t;
-typedef long intptr_t;
+typedef long long int64_t;
+typedef long long intptr_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
-typedef unsigned long uint64_t;
-typedef unsigned long uintptr_t;
+typedef unsigned long long uint64_t;
+typedef unsigned long long uintptr_t;
 #else
 #include <assert.h>
 #include <hip/hip_runtime_api.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +28,7 @@ typedef unsigned long uintptr_t;
 #ifndef __CUDACC_RTC__
 #include <vector_functions.h>
 #endif
+#include <hip/detail/vectors.h>
 #include <hip/detail/vector_operators.h>
 #endif
 
@@ -41,6 +40,9 @@ typedef unsigned long uintptr_t;
 #include <hip/detail/wave.h>
 
 typedef unsigned char uchar;
+
+// CUDA only declares it. With a value it can size an array.
+inline const int warpSize = 32;
 
 #ifdef __CUDA_ARCH__
 #define __HIP_DEVICE_COMPILE__ 1

@@ -5,6 +5,9 @@
 // NVIDIA's cards let the first lanes run ahead, so hip-build puts a Rejoin round such a loop.
 #pragma once
 
+extern "C" __device__ void __assertfail(const char* message, const char* file, unsigned line,
+                                        const char* function, size_t char_size);
+
 namespace hip_detail {
 
 // The lanes that enter a scope together leave it together.
@@ -16,20 +19,53 @@ struct Rejoin {
 #endif
 };
 
+// Where a shuffle is called.
+struct Caller {
+  const char* file;
+  unsigned line;
+
+#if defined(__CUDACC_RTC__) && __CUDACC_VER_MAJOR__ < 13
+  __device__ Caller() : file("hiprtc source"), line(0) {}
+#else
+  __device__ Caller(const char* f = __builtin_FILE(), unsigned l = __builtin_LINE())
+      : file(f), line(l) {}
+#endif
+
+  // Stops a kernel that was written for 64 lanes. With constant arguments that costs nothing.
+  __device__ __forceinline__ void require_32_lanes(bool fits) const {
+    if (!fits) __assertfail("a shuffle stays within NVIDIA's 32 lanes", file, line, "", 1);
+  }
+};
+
 }  // namespace hip_detail
 
 // The return type follows CUDA's overloads, so small integers are promoted as they are in HIP.
-#define HIP_DETAIL_SHUFFLE(name, Lane)                                             \
-  template <class T>                                                               \
-  __device__ __forceinline__ auto __hip_##name(T value, Lane lane, int width = 32) \
-      -> decltype(__##name##_sync(0u, value, lane, width)) {                       \
-    return __##name##_sync(__activemask(), value, lane, width);                    \
+// It is deduced because with a `decltype`, nvcc takes this header for the caller.
+#define HIP_DETAIL_SHUFFLE(name, Lane, is_near)                                      \
+  template <class T>                                                                 \
+  __device__ __forceinline__ auto __hip_##name(T value, Lane lane, int width = 32,   \
+                                               hip_detail::Caller caller = {}) {     \
+    const auto result = __##name##_sync(__activemask(), value, lane, width);         \
+    caller.require_32_lanes(is_near && width <= 32);                                 \
+    return result;                                                                   \
   }
-HIP_DETAIL_SHUFFLE(shfl, int)
-HIP_DETAIL_SHUFFLE(shfl_up, unsigned)
-HIP_DETAIL_SHUFFLE(shfl_down, unsigned)
-HIP_DETAIL_SHUFFLE(shfl_xor, int)
+HIP_DETAIL_SHUFFLE(shfl, int, true)
+HIP_DETAIL_SHUFFLE(shfl_up, unsigned, lane < 32)
+HIP_DETAIL_SHUFFLE(shfl_down, unsigned, lane < 32)
+HIP_DETAIL_SHUFFLE(shfl_xor, int, lane < 32)
 #undef HIP_DETAIL_SHUFFLE
+
+// hip-kernels' reductions take their distances from warpSize, and are tuned without the check.
+namespace hip_kernels {
+using ::__hip_shfl_down;
+__device__ __forceinline__ unsigned __hip_shfl_down(unsigned word, unsigned distance) {
+  return __shfl_down_sync(__activemask(), word, distance);
+}
+__device__ __forceinline__ unsigned long long __hip_shfl_down(unsigned long long word,
+                                                              unsigned distance) {
+  return __shfl_down_sync(__activemask(), word, distance);
+}
+}  // namespace hip_kernels
 
 __device__ __forceinline__ unsigned long long __ballot64(int predicate) {
   return __ballot_sync(__activemask(), predicate);
