@@ -10,3 +10,14 @@ __global__ void add_slowly(int* values, int amount, size_t n) {
   volatile int* value = values + i;
   for (int step = 0; step < amount; ++step) *value = *value + 1;
 }
+
+// interop_library.cpp has other things of these names.
+OWN __constant__ int thousands = 1000;
+OWN __device__ int hundreds = 100;
+__device__ __noinline__ int tens() { return 10; }
+template <class T>
+__device__ __noinline__ T ones() {
+  return 1;
+}
+
+__global__ void sum_own_names(int* sum) { *sum = thousands + hundreds + tens() + ones<int>(); }

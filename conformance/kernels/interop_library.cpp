@@ -40,3 +40,14 @@ extern "C" int add_on_the_device(int value, int amount, int* result) {
   const hipError_t freed = hipFree(cell);
   return status != hipSuccess ? status : freed;
 }
+
+// interop.cpp has other things of these names.
+OWN __constant__ int thousands = 2000;
+OWN __device__ int hundreds = 200;
+__device__ __noinline__ int tens() { return 20; }
+template <class T>
+__device__ __noinline__ T ones() {
+  return 2;
+}
+
+__global__ void sum_library_names(int* sum) { *sum = thousands + hundreds + tens() + ones<int>(); }

@@ -11,6 +11,11 @@ struct Votes {
   int any, all;
 };
 
+// In HIP 7 it is no constant.
+#ifdef __HIP_PLATFORM_NVIDIA__
+static_assert(sizeof(char[warpSize]) == 32);
+#endif
+
 __global__ void wave_width(int* out) { *out = warpSize; }
 
 __global__ void shuffle(int step, int width, Shuffled* out) {
@@ -72,4 +77,12 @@ __global__ void sum_after_swapping(unsigned* counter, int* whole, int* odd) {
   int sum = 1;
   for (int distance = warpSize / 2; distance > 0; distance /= 2) sum += __shfl_xor(sum, distance);
   whole[i] = sum;
+}
+
+// The same loop, and then each lane takes a value from the one opposite.
+__global__ void exchange_after_swapping(unsigned* counter, unsigned* out) {
+  __shared__ volatile unsigned passed[128];
+  count_by_swapping(counter);
+  passed[threadIdx.x] = blockIdx.x * blockDim.x + threadIdx.x;
+  out[blockIdx.x * blockDim.x + threadIdx.x] = passed[threadIdx.x ^ (warpSize - 1)];
 }

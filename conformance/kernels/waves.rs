@@ -33,3 +33,6 @@ fn vote_after_divergence(most: &mut [f32], out: &mut [u64]);
 
 /// Counts a wave's lanes after loops round `atomicCAS`: the odd ones in a branch, and then all.
 fn sum_after_swapping(counter: &mut [u32], whole: &mut [i32], odd: &mut [i32]);
+
+/// Reverses the threads' indices within each wave, through volatile memory, after such a loop.
+fn exchange_after_swapping(counter: &mut [u32], out: &mut [u32]);

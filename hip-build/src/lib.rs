@@ -23,10 +23,10 @@ mod error;
 mod jobs;
 #[cfg(any(feature = "kernels", doc))]
 mod kernels;
+mod nvcc;
 mod options;
 mod platform;
 mod process;
-mod rejoin;
 mod targets;
 mod toolkit;
 mod util;

@@ -80,10 +80,10 @@ bool has_cubin(hiprtcProgram program) {
 }
 
 constexpr std::string_view kSplitWave =
-    "error: a shuffle or a vote follows a loop that holds an atomic or a volatile read. An NVIDIA "
-    "wave may leave such a loop in parts, which would give another result than on AMD's cards. Put "
-    "__syncthreads() or __syncwarp() after the loop, or build the kernel with hip-build, which joins "
-    "the wave up again.\n";
+    "error: a shuffle, a vote or an exchange through memory follows a loop that holds an "
+    "atomic or a volatile read. An NVIDIA wave may leave such a loop in parts, which would give "
+    "another result than on AMD's cards. Put __syncthreads() or __syncwarp() after the loop, or "
+    "build the kernel with hip-build, which joins the wave up again.\n";
 
 // The programs whose log is that message.
 std::mutex refused_lock;

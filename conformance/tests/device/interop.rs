@@ -43,3 +43,16 @@ fn cpp_uses_the_null_stream_and_its_own_memory() -> Result<()> {
     assert_eq!(result, 42);
     Ok(())
 }
+
+#[test]
+fn device_names_stay_within_their_file() -> Result<()> {
+    let stream = stream()?;
+    let (mut own, mut library) = (stream.zeros(1)?, stream.zeros(1)?);
+    // SAFETY: in each launch, one thread writes one element.
+    unsafe {
+        kernels::sum_own_names(&stream, Launch::new(1, 1), &mut own)?;
+        kernels::sum_library_names(&stream, Launch::new(1, 1), &mut library)?;
+    }
+    assert_eq!((own.get(0)?, library.get(0)?), (1111, 2222));
+    Ok(())
+}

@@ -136,3 +136,15 @@ fn a_wave_joins_up_after_a_loop_round_an_atomic() -> Result<()> {
     assert_eq!(odd.to_vec()?, [0, wave / 2].repeat(256));
     Ok(())
 }
+
+#[test]
+fn lanes_pass_data_through_memory_after_a_loop_round_an_atomic() -> Result<()> {
+    let stream = stream()?;
+    let last = wave(&stream) as u32 - 1;
+    let (mut count, mut out) = (stream.zeros(1)?, stream.zeros(512)?);
+    let launch = Launch::new(4, 128);
+    // SAFETY: each of a block's 128 threads writes its own elements.
+    unsafe { kernels::exchange_after_swapping(&stream, launch, &mut count, &mut out)? };
+    assert_eq!(out.to_vec()?, Vec::from_iter((0..512).map(|thread| thread ^ last)));
+    Ok(())
+}

@@ -1,7 +1,7 @@
 use hip_conformance::runtime::{dawdle, stream};
 use hip_rt::{Arg, Cause, Device, Launch, Module, Program, Result};
 
-use crate::refused;
+use crate::{refused, with_settings};
 
 const SOURCE: &str = r#"
 #include <hip/hip_runtime.h>
@@ -78,4 +78,60 @@ fn a_compile_error_holds_the_log() -> Result<()> {
     refused(broken.compile(device), &["hiprtcCompileProgram", "no_such_name", "modules.rs"]);
     refused(Program::new("a\0b").compile(device), &["NUL at byte 1"]);
     Ok(())
+}
+
+/// What `body` leaves in `out`, which has a zero for each of a block's 64 threads.
+fn run_source(body: &str) -> Result<Vec<i32>> {
+    let stream = stream()?;
+    let source = format!(r#"extern "C" __global__ void run(int* out) {{ {body} }}"#);
+    let code = Program::new(&source).compile(stream.device())?;
+    let mut out = stream.zeros(64)?;
+    // SAFETY: the code object is the compiler's own, and the bodies stay within `out`.
+    unsafe {
+        let kernel = Module::load(stream.device(), code.bytes())?.kernel("run")?;
+        kernel.launch(&stream, Launch::new(1, 64), [Arg::output(&mut out)])?;
+    }
+    out.to_vec()
+}
+
+#[test]
+fn run_time_source_has_hips_min_and_constructors() -> Result<()> {
+    let body = "struct { int min, max; } range{-1, 1};
+        out[threadIdx.x] = min(range.min, threadIdx.x) * int4(7).w;";
+    assert_eq!(run_source(body)?, [-7; 64]);
+    Ok(())
+}
+
+#[test]
+#[cfg_attr(not(hip_nvidia), ignore = "other waves always join up after a loop")]
+fn run_time_source_has_whole_waves_after_a_loop_or_is_refused() -> Result<()> {
+    let vote = "const bool is_whole = __popcll(__ballot(1)) == warpSize;";
+    let exchange = "__shared__ volatile unsigned passed[64];
+        passed[threadIdx.x] = threadIdx.x + 1;
+        const bool is_whole = passed[threadIdx.x ^ 31] == (threadIdx.x ^ 31) + 1;";
+    let expected = [&[64][..], &[1; 63]].concat();
+    for (check, barrier) in [vote, exchange].iter().flat_map(|it| [(it, true), (it, false)]) {
+        let outcome = run_source(&format!(
+            "for (int seen = 0, old; (old = atomicCAS(out, seen, seen + 1)) != seen;) seen = old;
+             if ({barrier}) __syncthreads();
+             {check}
+             if (threadIdx.x > 0) out[threadIdx.x] = is_whole;"
+        ));
+        if barrier {
+            assert_eq!(outcome?, expected);
+        } else {
+            refused(outcome, &["may leave such a loop in parts"]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[cfg_attr(not(hip_nvidia), ignore = "other waves may have 64 lanes")]
+fn a_shuffle_that_needs_64_lanes_stops_the_kernel() {
+    let stderr = with_settings(&[], || {
+        refused(run_source("out[threadIdx.x] = __shfl_xor(1, 32);"), &["hipErrorAssert"]);
+        Ok(())
+    });
+    assert!(stderr.contains("modules.rs") && stderr.contains("32 lanes"), "{stderr}");
 }

@@ -41,7 +41,7 @@ impl Compiler {
         }
         let step: Step = match self.toolkit.platform() {
             Platform::Cpu => |command, source, object| crate::cpu::compile(command, source, object),
-            Platform::Nvidia => crate::rejoin::compile,
+            Platform::Nvidia => crate::nvcc::compile,
             Platform::Amd => DIRECT,
         };
         let objects = self.objects(name, sources, || self.kernel_command(options), step)?;

@@ -48,7 +48,7 @@ pub(super) fn configure(build: &mut cc::Build, compiler: &Compiler, options: &Op
     build.flags(["--expt-relaxed-constexpr", "--extended-lambda"]);
     build.flags(architectures(&compiler.targets.names));
     if options.relocatable {
-        build.flag("-rdc=true");
+        build.flag(crate::nvcc::RELOCATABLE);
     }
 }
 

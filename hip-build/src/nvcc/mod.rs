@@ -1,0 +1,82 @@
+//! Compiles with nvcc, and makes up for two ways in which it differs from hipcc.
+//!
+//! nvcc keeps the files between its steps. Where one needs a change, the steps after it run again.
+
+mod ptx;
+mod rejoin;
+mod stubs;
+
+use crate::{Error, Result, run};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Compiles `source` to `object`, and returns the warnings.
+pub(crate) fn compile(nvcc: &mut Command, source: &Path, object: &Path) -> Result<String> {
+    let kept = object.with_extension("steps");
+    _ = fs::remove_dir_all(&kept);
+    fs::create_dir_all(&kept).map_err(Error::io(&kept))?;
+    nvcc.args(["--keep", "--keep-dir"]).arg(&kept).arg("-c").arg(source).arg("-o").arg(object);
+    let warnings = run(nvcc)?.stderr;
+    if !split_waves(&kept)?.is_empty() {
+        run(nvcc.arg("-lineinfo"))?;
+        for (path, lines) in split_waves(&kept)? {
+            write(&path, &rejoin::guard(&read(&path)?, &lines))?;
+        }
+        run_again(nvcc, |step| !step.contains(" -E -x c++ "))?;
+    }
+    // Relocatable code shares its device functions between files, as host code does.
+    if !nvcc.get_args().any(|argument| argument == RELOCATABLE) {
+        for path in files(&kept, ".cudafe1.cpp")? {
+            if let Some(host_code) = stubs::make_inline(&read(&path)?) {
+                write(&path, &host_code)?;
+                run_again(nvcc, |step| step.contains(" -c -x c++ "))?;
+            }
+        }
+    }
+    fs::remove_dir_all(&kept).map_err(Error::io(&kept))?;
+    Ok(warnings)
+}
+
+pub(crate) const RELOCATABLE: &str = "-rdc=true";
+
+/// The preprocessed source of each target that needs guards, and where.
+fn split_waves(kept: &Path) -> Result<Vec<(PathBuf, ptx::Lines)>> {
+    let mut found = Vec::new();
+    for path in files(kept, ".ptx")? {
+        let lines = ptx::find(&String::from_utf8_lossy(&read(&path)?));
+        found.extend(lines.map(|lines| (path.with_extension("cpp1.ii"), lines)));
+    }
+    Ok(found)
+}
+
+/// Runs the chosen steps of what `--dryrun` prints: variables, and then commands for a shell.
+fn run_again(nvcc: &mut Command, is_chosen: impl Fn(&str) -> bool) -> Result<()> {
+    if !nvcc.get_args().any(|argument| argument == "--dryrun") {
+        nvcc.arg("--dryrun");
+    }
+    let (steps, mut variables) = (run(nvcc)?.stderr, Vec::new());
+    for step in steps.lines().filter_map(|line| line.strip_prefix("#$ ")) {
+        match step.split_once('=').filter(|(name, _)| !name.contains(' ')) {
+            Some(variable) => variables.push(variable),
+            None if step.starts_with("--") || step.starts_with("rm ") || !is_chosen(step) => {}
+            None => _ = run(Command::new("sh").args(["-c", step]).envs(variables.clone()))?,
+        }
+    }
+    Ok(())
+}
+
+fn files(folder: &Path, ending: &str) -> Result<Vec<PathBuf>> {
+    let paths = folder.read_dir().and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.map_err(Error::io(folder))?;
+    paths.retain(|path| path.to_string_lossy().ends_with(ending));
+    Ok(paths)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(Error::io(path))
+}
+
+fn write(path: &Path, text: &[u8]) -> Result<()> {
+    fs::write(path, text).map_err(Error::io(path))
+}
