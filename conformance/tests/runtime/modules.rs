@@ -133,5 +133,7 @@ fn a_shuffle_that_needs_64_lanes_stops_the_kernel() {
         refused(run_source("out[threadIdx.x] = __shfl_xor(1, 32);"), &["hipErrorAssert"]);
         Ok(())
     });
-    assert!(stderr.contains("modules.rs") && stderr.contains("32 lanes"), "{stderr}");
+    // CUDA 12 does not know the line.
+    let has_place = stderr.contains("program.hip:1:") || stderr.contains("hiprtc source");
+    assert!(has_place && stderr.contains("32 lanes"), "{stderr}");
 }

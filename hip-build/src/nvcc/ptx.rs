@@ -39,6 +39,8 @@ struct Function {
     is_kernel: bool,
     /// hip-kernels joins its waves up by itself, and is tuned without guards.
     is_exempt: bool,
+    /// CUB is written for NVIDIA's waves. Only a user's functor in it can need guards, by voting.
+    is_cub: bool,
     instructions: Vec<(Kind, Place)>,
     /// Those that are a `Wait` in a loop without a barrier.
     waits: Vec<Place>,
@@ -67,7 +69,8 @@ pub(super) fn find(ptx: &str) -> Option<Lines> {
         (called().any(|it| it.has(Kind::ActiveMask)), called().any(|it| it.has(Kind::Wait)));
     let needs_wave = |it: &Function| {
         let votes = it.has(Kind::ActiveMask) || (calls_vote && it.has(Kind::Call));
-        votes || it.reads_after_loop || (calls_wait && it.reads_after_call)
+        let reads = it.reads_after_loop || (calls_wait && it.reads_after_call);
+        votes || (reads && !it.is_cub)
     };
     let any_needs = functions.iter().any(needs_wave);
 
@@ -103,7 +106,8 @@ fn read(ptx: &str) -> (Vec<Function>, HashMap<Place, Vec<Place>>) {
         if !line.starts_with('\t') && (line.contains(".entry ") || line.contains(".func ")) {
             let is_kernel = line.contains(".entry ");
             let is_exempt = line.contains(" _ZN11hip_kernels");
-            functions.push(Function { is_kernel, is_exempt, ..Function::default() });
+            let is_cub = line.contains(" _ZN3cub");
+            functions.push(Function { is_kernel, is_exempt, is_cub, ..Function::default() });
             (after_loop, after_call) = (false, false);
         }
         let Some(function) = functions.last_mut() else { continue };
