@@ -217,6 +217,7 @@ impl Calls {
             },
             None if is_wanted && matches!(target, "memcpy" | "memmove") => ("Move", 0, 0),
             None if is_wanted && target == "memset" => ("Set", 0, 0),
+            None if target == "__ubsan_handle_float_cast_overflow" => ("Overflow", 0, 0),
             None => return None,
         };
         if hook.is_empty() {

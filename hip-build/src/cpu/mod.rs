@@ -156,6 +156,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     let (mut text, mut flags) = (edits.apply(&text), Vec::new());
     // A large local array must not reach past its stack's guard page.
     flags.extend(has("__hip_cpu_probes_stack").then_some("-fstack-clash-protection"));
+    flags.extend((hooks == Hooks::All).then_some("-fsanitize=float-cast-overflow"));
     if hooks != Hooks::None {
         text.extend(b"\n__attribute__((used)) static auto __hip_hooks = ::hip_cpu::list_hooks;\n");
         let has_lines = compiler.get_args().any(|flag| flag == "-g");

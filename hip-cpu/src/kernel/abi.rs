@@ -39,7 +39,7 @@ impl fmt::Display for Dim3 {
     }
 }
 
-/// Why a fiber stopped. C++ gives 1 to 4.
+/// Why a fiber stopped. C++ gives 1 to 5.
 pub mod reason {
     /// It has no thread left to start.
     pub const IDLE: u32 = 0;
@@ -47,10 +47,11 @@ pub mod reason {
     pub const BARRIER: u32 = 2;
     pub const ASSERTION: u32 = 3;
     pub const POLL: u32 = 4;
+    pub const CONVERSION: u32 = 5;
     /// The pause's `line` is the signal, `lanes` its code, and `value` its address.
-    pub const SIGNAL: u32 = 5;
+    pub const SIGNAL: u32 = 6;
     /// The checker holds the failure.
-    pub const CHECK: u32 = 6;
+    pub const CHECK: u32 = 7;
 }
 
 #[repr(C)]

@@ -32,7 +32,7 @@ impl Failure {
         Self::new(Status::LAUNCH_FAILURE, Some(thread), message)
     }
 
-    /// The running thread failed an assertion or got a signal.
+    /// The running thread failed an assertion or a conversion, or got a signal.
     #[cold]
     pub fn crash(block: &Block) -> Box<Self> {
         let pause = &block.pauses[block.lane()];
@@ -40,6 +40,14 @@ impl Failure {
             _ if block.reason == reason::ASSERTION => {
                 let text = literal(pause.value as *const c_char);
                 (Status::ASSERT, format!("assertion `{text}` failed at {}", site(pause)))
+            }
+            _ if block.reason == reason::CONVERSION => {
+                let message = "does not fit its integer type. A card clamps it and a CPU does not: \
+                    clamp it first, or use __float2int_rz or its kin";
+                (
+                    Status::LAUNCH_FAILURE,
+                    format!("the number converted at {} {message}", site(pause)),
+                )
             }
             libc::SIGSEGV | libc::SIGBUS => (Status::ILLEGAL_ADDRESS, bad_access(pause)),
             libc::SIGFPE => (Status::LAUNCH_FAILURE, "integer division by zero or overflow".into()),

@@ -150,6 +150,7 @@ const CHECKED: &[Case] = &[
     case("static_shared_overrun").says("*thread (64, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset 256 of 256 bytes of static shared memory"),
     case("static_shared_underrun").says("*thread (0, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset -4 of 256 bytes of static shared memory"),
     case("far_shared_overrun").says("*thread (1, 0, 0): write of 4 bytes at *:1071: out of bounds, at offset 8000 of 256 bytes of static shared memory"),
+    case("number_out_of_range").says("*kernel convert, *: the number converted at *:1090 does not fit its integer type. *"),
     case("every_kind_of_store_counts"),
     case("unwritten_device_memory").says("*kernel copy, *: read at *:1050 of memory that nothing has written, at offset 40 of 400 bytes of device memory *"),
     case("unwritten_shared").says("*block (1, 0, 0), thread (63, 0, 0): read at *:1083 of memory that nothing has written, at offset 252 of 256 bytes of static shared memory"),

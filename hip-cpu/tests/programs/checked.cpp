@@ -170,6 +170,19 @@ CASE(every_kind_of_store_counts) {
   CHECK(*sum == -1);
 }
 
+#line 1090
+__global__ void convert(unsigned* out, float x) { out[0] = (unsigned char)(x * 200), out[1] = x; }
+
+CASE(number_out_of_range) {
+  unsigned* out = managed<unsigned>(2);
+  convert<<<1, 1>>>(out, 2.5f);
+  finish();
+  volatile float on_the_host = 1e30f;
+  out[0] = on_the_host;
+  CHECK(out[1] == 2);
+  convert<<<1, 1>>>(out, -1), expect(hipErrorLaunchFailure);
+}
+
 struct Sound {
   int flag, locked, lock, sum;
   float product;

@@ -10,7 +10,7 @@ constexpr unsigned max_wave_width = 64;
 constexpr size_t max_shared_size = 65536;
 
 // Why a thread gives way to the others.
-enum class Reason : uint32_t { wave = 1, barrier, assertion, poll };
+enum class Reason : uint32_t { wave = 1, barrier, assertion, poll, conversion };
 
 // How far a thread has got in one function or loop.
 struct Progress {

@@ -93,6 +93,22 @@ HIP_CPU_HOOK uint64_t hipCpuAtomic(void* target, uint64_t first, uint64_t second
   }
 }
 
+// What the compiler says of a conversion from a floating-point type to an integer.
+struct Conversion {
+  const char* file;
+  uint32_t line, column;
+  const struct Type {
+    uint16_t kind, is_signed : 1, log2_of_bits : 15;
+  } *from, *to;
+};
+
+// Its value does not fit. A narrow integer is cut from an int, here as on a card.
+HIP_CPU_HOOK void hipCpuOverflow(const Conversion* conversion, long, long, long, long,
+                                 const Access* access) {
+  if (!block || conversion->to->log2_of_bits < 5) return;
+  pause(Reason::conversion, {(const char*)access + access->file, access->line}, 0, 0);
+}
+
 HIP_CPU_HOOK void hipCpuBlockFence() {
   if (block && block->checks) release(*block, false);
 }
@@ -107,6 +123,7 @@ inline void list_hooks() {
   asm("" ::"r"(hipCpuRead), "r"(hipCpuWrite), "r"(hipCpuVolatileRead), "r"(hipCpuVolatileWrite));
   asm("" ::"r"(hipCpuMove), "r"(hipCpuSet), "r"(hipCpuAtomic), "r"(hipCpuLooseRead));
   asm("" ::"r"(hipCpuBlockFence), "r"(hipCpuFence), "r"(hipCpuRead16), "r"(hipCpuWrite16));
+  asm("" ::"r"(hipCpuOverflow));
   asm("" ::"r"(hipCpuRead1), "r"(hipCpuRead2), "r"(hipCpuRead4), "r"(hipCpuRead8));
   asm("" ::"r"(hipCpuWrite1), "r"(hipCpuWrite2), "r"(hipCpuWrite4), "r"(hipCpuWrite8));
 }
