@@ -12,8 +12,8 @@ __global__ void add_slowly(int* values, int amount, size_t n) {
 }
 
 // interop_library.cpp has other things of these names.
-OWN __constant__ int thousands = 1000;
-OWN __device__ int hundreds = 100;
+__constant__ int thousands = 1000;
+__device__ int hundreds = 100;
 __device__ __noinline__ int tens() { return 10; }
 template <class T>
 __device__ __noinline__ T ones() {

@@ -42,8 +42,8 @@ extern "C" int add_on_the_device(int value, int amount, int* result) {
 }
 
 // interop.cpp has other things of these names.
-OWN __constant__ int thousands = 2000;
-OWN __device__ int hundreds = 200;
+__constant__ int thousands = 2000;
+__device__ int hundreds = 200;
 __device__ __noinline__ int tens() { return 20; }
 template <class T>
 __device__ __noinline__ T ones() {

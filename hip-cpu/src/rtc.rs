@@ -68,9 +68,7 @@ impl Program {
     fn build(&self, options: &[&CStr], scratch: &Path) -> Result<(Code, String), Box<dyn Error>> {
         let [include, sources, object, library] =
             ["include", "sources", "module.o", "module.so"].map(|name| scratch.join(name));
-        for (name, text) in hip_build::cpu::HEADERS {
-            write(&include.join(name), text.as_bytes())?;
-        }
+        hip_build::cpu::write_headers(&include)?;
         for (name, text) in &self.headers {
             write(&sources.join(name), text)?;
         }

@@ -15,12 +15,12 @@ const FOLDERS: [&str; 3] = ["hip", "hipcub", "rocprim"];
 /// Where the stand-ins are, under the scratch folder.
 pub(super) const FOLDER: &str = "lacking";
 
-pub(super) fn write_stand_ins(scratch: &Path) -> Result<()> {
+pub(crate) fn write_stand_ins(folder: &Path) -> Result<()> {
     let variables = ["CPATH", "CPLUS_INCLUDE_PATH"].map(env::var_os);
     let listed = variables.iter().flatten().flat_map(env::split_paths);
     for root in listed.chain(["/usr/local/include", "/usr/include"].map(PathBuf::from)) {
         for name in FOLDERS {
-            mirror(&root, Path::new(name), &scratch.join(FOLDER))?;
+            mirror(&root, Path::new(name), folder)?;
         }
     }
     Ok(())

@@ -3,7 +3,7 @@ mod archive;
 mod cargo;
 mod command;
 mod cpu;
-mod lacking;
+pub(crate) mod lacking;
 mod nvidia;
 mod stamp;
 
@@ -46,7 +46,7 @@ impl Compiler {
 
     fn unprobed(toolkit: Toolkit, scratch: &Path) -> Result<Self> {
         if toolkit.platform() != Platform::Amd {
-            lacking::write_stand_ins(scratch)?;
+            lacking::write_stand_ins(&scratch.join(lacking::FOLDER))?;
         }
         let mut base = cc::Build::new();
         base.cpp(true).std("c++17").no_default_flags(true).inherit_rustflags(false);

@@ -1,5 +1,21 @@
 //! The `cpu` platform's headers, for compiling where this package's files are absent.
 
+use crate::compiler::lacking::write_stand_ins;
+use crate::{Error, Result};
+use std::fs;
+use std::path::Path;
+
+/// Makes `folder` the one include folder that a source needs.
+pub fn write_headers(folder: &Path) -> Result<()> {
+    write_stand_ins(folder)?;
+    for (name, text) in HEADERS {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(Error::io(folder))?;
+        fs::write(&path, text).map_err(Error::io(&path))?;
+    }
+    Ok(())
+}
+
 macro_rules! embed {
     ($($folder:literal { $($name:literal)* })*) => {
         &[$($(($name, include_str!(concat!("../../include/", $folder, "/", $name)))),*),*]

@@ -12,7 +12,7 @@ mod preprocess;
 mod progress;
 mod rewrite;
 
-pub use headers::HEADERS;
+pub use headers::{HEADERS, write_headers};
 
 use crate::cpp::Tokens;
 use crate::{Error, Result, run};

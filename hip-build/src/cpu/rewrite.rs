@@ -8,6 +8,8 @@ pub(super) fn rewrite<'a>(tokens: &'a Tokens<'a>) -> Edits<'a> {
     let mut rewriter = Rewriter {
         tokens,
         edits: Edits::new(tokens),
+        exports_variables: tokens.find(0..tokens.len(), "__hip_cpu_exports_variables").is_some(),
+        external: BTreeSet::new(),
         namespaces: Vec::new(),
         body: 0..0,
         kernel_body: 0..0,
@@ -43,6 +45,9 @@ pub(super) fn expose_accesses(tokens: &Tokens, edits: &mut Edits) {
 struct Rewriter<'a> {
     tokens: &'a Tokens<'a>,
     edits: Edits<'a>,
+    exports_variables: bool,
+    /// The `__device__` variables that have been declared `extern`.
+    external: BTreeSet<&'a str>,
     /// The open namespaces, each as `name::`. Unnamed ones and `extern "C"` blocks are empty.
     namespaces: Vec<String>,
     /// The latest braces that are no namespace: a function, a class or an initialiser.
@@ -327,7 +332,19 @@ impl Rewriter<'_> {
             return;
         }
         let end = tokens.until(marker..tokens.len(), &[";"]);
-        for (at, item) in self.declared(start..end) {
+        let declared = self.declared(start..end);
+        let mut names = declared.iter().map(|&(at, _)| tokens.at(at));
+        if has("extern") {
+            self.external.extend(names);
+        } else if !self.exports_variables
+            && !has("static")
+            && tokens.before(first.at) != "::"
+            && !names.any(|name| self.external.contains(name))
+        {
+            // Without relocatable code, each file's variables are its own.
+            self.edits.insert_before(tokens.skip_attributes(start), "static ");
+        }
+        for (at, item) in declared {
             if has("extern") && tokens.until(at..item.end, &["=", "{"]) == item.end {
                 continue;
             }

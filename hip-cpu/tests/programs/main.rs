@@ -48,10 +48,7 @@ fn main() -> ExitCode {
 
 fn build(program: &str, scratch: &Path) -> hip_build::Result<PathBuf> {
     let include = scratch.join(program);
-    for (name, text) in hip_build::cpu::HEADERS {
-        std::fs::create_dir_all(include.join(name).parent().unwrap()).unwrap();
-        std::fs::write(include.join(name), text).unwrap();
-    }
+    hip_build::cpu::write_headers(&include)?;
     let compiler = || Command::new(env::var_os("CXX").unwrap_or("c++".into()));
     let mut compile = compiler();
     compile.args("-std=c++17 -O2 -fPIC -Wall -Wextra -Werror -D__HIP_PLATFORM_CPU__".split(' '));

@@ -24,6 +24,11 @@ using __hip_cpu_has_hooks = void;
 using __hip_cpu_probes_stack = void;
 #endif
 
+// Other files, or the loader of a module, may ask for a __device__ variable by name.
+#if defined(HIP_CPU_RELOCATABLE) || defined(__HIPCC_RTC__)
+using __hip_cpu_exports_variables = void;
+#endif
+
 #if HIP_CPU_CHECKS
 using __hip_cpu_wants_checks = void;
 #endif
