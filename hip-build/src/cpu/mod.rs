@@ -179,7 +179,9 @@ pub(crate) fn revision() -> u64 {
         include_str!("outline.rs"),
         include_str!("preprocess.rs"),
         include_str!("progress.rs"),
-        include_str!("rewrite.rs"),
+        include_str!("rewrite/kernels.rs"),
+        include_str!("rewrite/mod.rs"),
+        include_str!("rewrite/variables.rs"),
         include_str!("../cpp/syntax.rs"),
         include_str!("../cpp/tokens.rs"),
     ];
