@@ -1,5 +1,5 @@
 #!/bin/bash
-# hip-kernels' tests, with cpu's checks for races, bounds and unwritten shared memory.
+# hip-kernels' tests, with cpu's checks for races, bounds and unwritten memory.
 # shellcheck source=.ci/tools.sh
 source "$(dirname "$0")/tools.sh"
 export HIP_PLATFORM=cpu HIP_KERNELS_CPU_CHECKS=1

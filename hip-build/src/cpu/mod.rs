@@ -72,7 +72,7 @@ pub(crate) const RELOCATABLE: &str = "-DHIP_CPU_RELOCATABLE";
 
 const NO_HOOKS: &str = "this compiler cannot show hip-cpu the loads and stores of a kernel. That \
     takes GCC 11 or Clang 14 or later, on x86-64, with no other sanitizer. So races, exact bounds and \
-    unwritten shared memory go unchecked, and a wave's lanes do not keep step at volatile accesses. \
+    unwritten memory go unchecked, and a wave's lanes do not keep step at volatile accesses. \
     `Kernels::cpu_checks(false)` turns this warning off.\n";
 
 /// Compiles `source` to `object`, leaves the rewritten source beside it, and returns the warnings.

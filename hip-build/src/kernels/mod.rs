@@ -111,7 +111,7 @@ impl Kernels {
     }
 
     /// Turns the `cpu` platform's checks of each load and store on or off. They find races, accesses
-    /// outside a buffer or a view, and reads of unwritten shared memory. They are on by default, and
+    /// outside a buffer or a view, and reads of unwritten memory. They are on by default, and
     /// make kernels several times slower. Other platforms have none.
     pub fn cpu_checks(mut self, checks: bool) -> Self {
         self.options.defines.retain(|(name, _)| name != "HIP_CPU_CHECKS");

@@ -1,4 +1,4 @@
-//! Checks each load and store of a kernel: its bounds, races, and unwritten shared memory.
+//! Checks each load and store of a kernel: its bounds, races, and unwritten memory.
 //!
 //! Each word of memory has a cell, which names the latest write and a read. The kernel's own code,
 //! from `hip/cpu_detail/checks.h`, keeps the cells and passes the common cases. It calls this module
