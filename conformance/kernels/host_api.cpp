@@ -120,7 +120,8 @@ extern "C" int load_a_module_from_a_file() {
   hiprtcProgram program;
   size_t bytes;
   CHECK(!hiprtcCreateProgram(&program, source, "shape.cpp", 0, nullptr, nullptr));
-  CHECK(!hiprtcCompileProgram(program, 0, nullptr) && !hiprtcGetCodeSize(program, &bytes));
+  const char* standard = "-std=c++17";
+  CHECK(!hiprtcCompileProgram(program, 1, &standard) && !hiprtcGetCodeSize(program, &bytes));
   std::string code(bytes, 0);
   CHECK(!hiprtcGetCode(program, code.data()) && !hiprtcDestroyProgram(&program));
   char path[] = P_tmpdir "/hip-module-XXXXXX";
