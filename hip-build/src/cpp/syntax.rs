@@ -80,6 +80,8 @@ impl Tokens<'_> {
     /// The operands that the `?`, `&&` or `||` at `operator` may skip.
     pub fn conditional_operands(&self, operator: usize) -> Vec<Range<usize>> {
         let stops: &[&str] = match self.at(operator) {
+            // As in `static_cast<T&&>(x)`.
+            "&&" if matches!(self.at(operator + 1), ">" | "...") => return Vec::new(),
             "&&" | "and" => &CHOICES,
             "||" | "or" => &CHOICES[2..],
             "?" => {

@@ -45,7 +45,11 @@ impl Recorder<'_, '_> {
             return true;
         };
         let is_branch = |at| matches!(tokens.at(at), "if" | "for" | "while" | "switch");
-        let branches = body.any(|at| is_branch(at) && tokens.at(at + 1) != "constexpr");
+        let skips_wave = |at| {
+            tokens.conditional_operands(at).into_iter().any(|it| self.outline.reaches_wave(it))
+        };
+        let branches =
+            body.any(|at| (is_branch(at) && tokens.at(at + 1) != "constexpr") || skips_wave(at));
         if branches {
             let is_inline = tokens.at(head.start) == "[" || tokens.find(head, "inline").is_some();
             self.edits.replace(word, if is_inline { "" } else { "inline" });

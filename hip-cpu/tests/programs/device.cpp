@@ -192,7 +192,14 @@ __device__ constexpr int count_in_turns(Function count) {
 }
 
 template <class Function>
-__host__ __device__ constexpr int twice(Function step, int x) { return step(step(x)); }
+__device__ constexpr int count_by_side(Function count) {
+  return threadIdx.x < 10 ? count() : -count();
+}
+
+template <class Function>
+__host__ __device__ constexpr int twice(Function step, int x) {
+  return static_cast<Function&&>(step)(step(x));
+}
 static_assert(twice([](int x) { return x + 1; }, 0) == 2);
 
 #pragma GCC diagnostic ignored "-Wparentheses"
@@ -204,6 +211,10 @@ CASE(divergence_within_an_expression) {
     const int sum = (t >= 5 && __popcll(__ballot(1)) == 59) + (t < 3 || __all(t >= 3)) + visit();
     assert(sum == 65 + (t >= 5));
     assert(count_in_turns(Count()) == 32);
+    assert(count_by_side(Count()) == (t < 10 ? 10 : -54));
+    int moved = 1;
+    const int total = static_cast<int&&>(moved) + __shfl(t, 1) + __shfl(t, 2);
+    assert(total == 4);
 
     const int no = __shfl(t, 0), four = __shfl(t, 4);
     const bool late = no && t < __shfl(no, 0) || t > __shfl(four, 1);
