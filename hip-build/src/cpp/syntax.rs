@@ -140,11 +140,17 @@ impl Tokens<'_> {
         markers.filter_map(function).collect()
     }
 
-    /// The kernels, device functions and lambdas that have statements, by their braces.
-    pub fn device_functions(&self) -> BTreeMap<usize, Range<usize>> {
+    /// The heads of the kernels, device functions and lambdas, by their braces.
+    pub fn device_heads(&self) -> BTreeMap<usize, Range<usize>> {
         let all = [self.functions("__global__"), self.functions("__device__"), self.lambdas()];
-        let has_statements = |it: &Function| matches!(self.before(self.close(it.brace)), ";" | "}");
-        all.into_iter().flatten().filter(has_statements).map(|it| (it.brace, it.head)).collect()
+        all.into_iter().flatten().map(|it| (it.brace, it.head)).collect()
+    }
+
+    /// Those of them that have statements.
+    pub fn device_functions(&self) -> BTreeMap<usize, Range<usize>> {
+        let mut heads = self.device_heads();
+        heads.retain(|&brace, _| matches!(self.before(self.close(brace)), ";" | "}"));
+        heads
     }
 
     pub fn is_marked_for_device(&self, mut head: Range<usize>) -> bool {

@@ -104,7 +104,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     if wants_checks && !has_hooks {
         warnings += NO_HOOKS;
     }
-    let (own_flags, hook_flags): (&[&str], &[&str]) = match is_from_clang(&text) {
+    let (family_flags, hook_flags): (&[&str], &[&str]) = match is_from_clang(&text) {
         true => (&["-Qunused-arguments"], &CLANG_HOOKS),
         // Position-independent code would otherwise inline only `static` and `inline` functions.
         false => (&["-fno-semantic-interposition"], &GCC_HOOKS),
@@ -113,7 +113,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
         fs::write(&rewritten, text).map_err(Error::io(&rewritten))?;
         let hook_flags = if instrumented { hook_flags } else { &[] };
         let flags =
-            [&["-S", "-fno-lto", "-x", "c++-cpp-output"], own_flags, hook_flags, flags].concat();
+            [&["-S", "-fno-lto", "-x", "c++-cpp-output"], family_flags, hook_flags, flags].concat();
         let warnings = step(&flags, &rewritten, &listing)?;
         let assembly = fs::read(&listing).map_err(Error::io(&listing))?;
         Ok::<_, Error>((String::from_utf8_lossy(&assembly).into_owned(), warnings))
@@ -165,7 +165,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     let (second, more_warnings) = to_assembly(&text, &flags, hooks != Hooks::None)?;
     let finished = assembly::finish(&second, hooks, &outline.private, crate::util::hash(object));
     fs::write(&listing, finished).map_err(Error::io(&listing))?;
-    step(&[&["-c", "-w", "-g0", "-x", "assembler"], own_flags].concat(), &listing, object)?;
+    step(&[&["-c", "-w", "-g0", "-x", "assembler"], family_flags].concat(), &listing, object)?;
     fs::remove_file(&listing).map_err(Error::io(&listing))?;
     Ok(warnings + &more_warnings)
 }

@@ -5,7 +5,6 @@
 
 use crate::Result;
 use crate::cpp::Tokens;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 const OUTSIDE_A_FUNCTION: &str = "on the cpu platform, __HIP_DEVICE_COMPILE__ can add code only \
@@ -46,10 +45,7 @@ pub(super) fn preprocess(run: impl Fn(&str) -> Result<(Vec<u8>, String)>) -> Res
 /// may only leave things out.
 fn merge(for_host: &[u8], for_device: &[u8]) -> Vec<u8> {
     let (host, device) = (Tokens::new(for_host), Tokens::new(for_device));
-    let functions =
-        [device.functions("__global__"), device.functions("__device__"), device.lambdas()];
-    let heads: BTreeMap<_, _> =
-        functions.into_iter().flatten().map(|it| (it.brace, it.head)).collect();
+    let heads = device.device_heads();
     let bytes = |tokens: &Tokens, body: &Range<usize>| {
         tokens.span(body.start).start..tokens.span(body.end - 1).end
     };
@@ -77,12 +73,12 @@ fn merge(for_host: &[u8], for_device: &[u8]) -> Vec<u8> {
             (at, next) = (at + 1, twin + 1);
             continue;
         };
-        let (theirs, own) = (twin..host.skip(twin), at..device.skip(at));
-        (at, next) = (own.end, theirs.end);
-        if host.text(theirs.clone()) == device.text(own.clone()) {
+        let (host_body, device_body) = (twin..host.skip(twin), at..device.skip(at));
+        (at, next) = (device_body.end, host_body.end);
+        if host.text(host_body.clone()) == device.text(device_body.clone()) {
             continue;
         }
-        let replaced = bytes(&host, &theirs);
+        let replaced = bytes(&host, &host_body);
         merged.extend(&for_host[copied..replaced.start]);
         merged.push(b'{');
         let is_device_only = device.is_marked_for_device(head.clone())
@@ -90,9 +86,9 @@ fn merge(for_host: &[u8], for_device: &[u8]) -> Vec<u8> {
         if !is_device_only {
             merged.extend(b" if (::hip_cpu::is_host_side()) ");
             merged.extend(&for_host[replaced.clone()]);
-            merged.extend(format!(" else\n# {}\n", device.origin(own.start).line).bytes());
+            merged.extend(format!(" else\n# {}\n", device.origin(device_body.start).line).bytes());
         }
-        merged.extend(&for_device[bytes(&device, &own)]);
+        merged.extend(&for_device[bytes(&device, &device_body)]);
         merged.push(b'}');
         copied = replaced.end;
     }

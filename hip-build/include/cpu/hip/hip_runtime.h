@@ -1,6 +1,7 @@
 // HIP's kernel language for an ordinary C++ compiler.
 #pragma once
-// First, because hip-build makes the C++ library's headers call its functions.
+// First, because hip-build turns the C++ library's __builtin_memset and __builtin_memmove into calls
+// of the functions that this declares.
 #include <string.h>
 
 #include <assert.h>

@@ -166,8 +166,8 @@ HIP_CPU_COLD void check(Block& self, const void* pointer, size_t size, const Acc
   check_words<use>(self, region, address, address + size, stamp);
 }
 
-// Does what `check` does, if the access lies beside its last one and follows all others of its words.
-// Otherwise it returns false. It calls nothing, and so has no registers to save.
+// Does what `check` does for the commonest case, without a call: the access stays in the row that the
+// same code used last, and its words show no possible conflict. Otherwise it returns false.
 template <Use use, size_t size>
 HIP_CPU_CHECK bool check_quickly(Block& self, uintptr_t address, const Access* access) {
   Checks& checks = *self.checks;

@@ -174,7 +174,8 @@ struct Kernel<void (*)(Types...), Function, Bound> {
 // The optimiser cannot see that a volatile access pauses, and must not move progress past one.
 HIP_CPU_INLINE void keep_order() { asm volatile("" ::: "memory"); }
 
-// Opens each function and loop that can reach a shuffle or a vote. Its turns follow any Branch's.
+// Opens each function and loop that can reach a shuffle or a vote. Its turns start high, so that lanes
+// in a Branch go before those that have already entered a function later in the expression.
 struct Frame : Progress {
   Frame() : Progress{progress, 1ull << 32, 0} { keep_order(), progress = this, keep_order(); }
   Frame(const Frame&) = delete;
