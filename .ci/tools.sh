@@ -12,7 +12,8 @@ trap 'rm -rf "$scratch"' EXIT
 target=${CARGO_TARGET_DIR:-$PWD/target}
 fixture_source="$scratch/my crate, 测试"
 fixture=$target/debug/fixture
-export CARGO_TERM_COLOR=never
+# Nothing here reads Rust's debug information, which takes long to write and to link.
+export CARGO_TERM_COLOR=never CARGO_PROFILE_DEV_DEBUG=0
 
 unset HIP_PLATFORM GPU_TARGETS AMDGPU_TARGETS CUDAARCHS DTKROOT ROCM_PATH HIP_PATH CUDA_PATH
 
