@@ -8,6 +8,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 pub const HINT_COUNT: usize = 1024;
 pub const REGION_COUNT: usize = 64;
 
+/// A stamp has this many bits below its time.
+pub const TIME_SHIFT: u32 = 28;
+
 /// A time has this many bits for the block and its tick, below those of the epoch.
 pub const EPOCH_SHIFT: u32 = 31;
 pub const LAST_EPOCH: u64 = 31;
@@ -46,7 +49,7 @@ pub struct Stamp(u64);
 impl Stamp {
     /// The block and its tick.
     pub fn time(self) -> u64 {
-        (self.0 >> 28) & ((1 << EPOCH_SHIFT) - 1)
+        (self.0 >> TIME_SHIFT) & ((1 << EPOCH_SHIFT) - 1)
     }
 
     pub fn thread(self) -> u32 {
@@ -168,9 +171,10 @@ pub struct Store {
 #[repr(C)]
 pub struct Checks {
     pub origin: u64,
+    pub barrier: u64,
+    pub now: u64,
     pub tick: u64,
     pub last_tick: u64,
-    pub barrier: u64,
     pub stepped: [u64; MAX_BLOCK_SIZE as usize],
     pub released: [u64; 32],
     pub acquired: [u64; 32],

@@ -24,7 +24,7 @@ use super::Launch;
 use super::abi::Block;
 use super::failure::{Failure, Outcome};
 use super::wave::Lanes;
-use abi::Region;
+use abi::{Region, TIME_SHIFT};
 use races::Doubt;
 use shadow::Shadow;
 use std::sync::atomic::Ordering;
@@ -91,7 +91,7 @@ impl Checker {
         let (record, shape) = (self.record(), self.launch().shape);
         let number = index as usize % record.signals.len();
         let checks = &mut self.checks;
-        checks.origin = (number as u64) << record.tick_bits;
+        checks.origin = (number as u64) << record.tick_bits << TIME_SHIFT;
         checks.signals = &record.signals[number];
         (checks.tick, checks.barrier, checks.has_acquired) = (0, 0, false);
         (checks.released, checks.acquired) = ([0; 32], [0; 32]);
@@ -112,7 +112,7 @@ impl Checker {
         self.settle()?;
         // SAFETY: the place is the record's, which outlives the block.
         unsafe { &*self.checks.store }.end.store(0, Ordering::Release);
-        self.checks.barrier = self.advance();
+        self.checks.barrier = self.advance() << TIME_SHIFT;
         self.unwritten_read.take().map_or(Ok(()), Err)
     }
 

@@ -1,4 +1,4 @@
-use super::abi::{Cell, EPOCH_SHIFT, LAST_EPOCH, Region};
+use super::abi::{Cell, EPOCH_SHIFT, LAST_EPOCH, Region, TIME_SHIFT};
 use super::zeroed::Zeroed;
 use crate::memory::Allocation;
 use std::mem;
@@ -48,7 +48,7 @@ impl Shadow {
     /// Gives `region`, which lies in this memory, its cells.
     pub fn cover(&self, region: Region) -> Region {
         let cells = self.cells[region.start / 4 - self.first_word..].as_ptr();
-        Region { cells, epoch: self.epoch << EPOCH_SHIFT, ..region }
+        Region { cells, epoch: self.epoch << EPOCH_SHIFT << TIME_SHIFT, ..region }
     }
 
     pub fn clear(&mut self) {

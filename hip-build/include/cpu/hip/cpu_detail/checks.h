@@ -11,6 +11,7 @@
 #define HIP_CPU_UNCHECKED __attribute__((no_sanitize_thread))
 #endif
 #define HIP_CPU_CHECK HIP_CPU_UNCHECKED HIP_CPU_INLINE
+#define HIP_CPU_RARE(condition) __builtin_expect(bool(condition), 0)
 #define HIP_CPU_COLD HIP_CPU_UNCHECKED __attribute__((noinline, visibility("hidden"))) inline
 
 namespace hip_cpu {
@@ -39,8 +40,12 @@ HIP_CPU_COLD void look_up(Checks& checks, Hint& hint, const Access* access, uint
 
 // Whether a launch's start or a barrier lies between an earlier access and now.
 HIP_CPU_CHECK bool is_past(const Checks& checks, uint64_t epoch, uint64_t stamp) {
-  const uint64_t time = stamp >> time_shift;
-  return __builtin_expect(time < epoch, 1) || time - epoch - checks.origin < checks.barrier;
+  return __builtin_expect(stamp < epoch, 1) || stamp - epoch - checks.origin < checks.barrier;
+}
+
+// The tick of a stamp from this launch. It is above `last_tick` if another block made the stamp.
+HIP_CPU_CHECK uint64_t tick_of(const Checks& checks, uint64_t epoch, uint64_t stamp) {
+  return (stamp - epoch - checks.origin) >> time_shift;
 }
 
 HIP_CPU_CHECK bool is_same_thread_and_tick(uint64_t a, uint64_t b) {
@@ -52,7 +57,7 @@ HIP_CPU_CHECK bool is_same_thread_and_tick(uint64_t a, uint64_t b) {
 HIP_CPU_CHECK bool is_ordered(const Block& self, uint64_t epoch, uint64_t stamp) {
   const Checks& checks = *self.checks;
   if (is_past(checks, epoch, stamp)) return true;
-  const uint64_t tick = (stamp >> time_shift) - epoch - checks.origin;
+  const uint64_t tick = tick_of(checks, epoch, stamp);
   const unsigned apart = (stamp >> thread_shift & (max_block_size - 1)) ^ self.thread;
   if (tick > checks.last_tick || apart >= self.wave_width) return false;
   return apart == 0 || tick < checks.stepped[self.thread];
@@ -64,11 +69,6 @@ HIP_CPU_CHECK bool looks_unwritten(uintptr_t address, bool shared) {
 }
 
 enum class Use { read, write, atomic_read, atomic_write, volatile_write };
-
-HIP_CPU_CHECK uint64_t stamp_now(const Block& self, uint64_t epoch, const Hint& hint) {
-  return (epoch + self.checks->origin + self.checks->tick) << time_shift |
-         uint64_t(self.thread) << thread_shift | hint.line;
-}
 
 // `earlier` is the cell's write so far.
 template <Use use>
@@ -129,7 +129,10 @@ HIP_CPU_CHECK Block* block_for(const void* pointer) {
 }
 
 HIP_CPU_CHECK Hint& hint_for(Checks& checks, const Access* access) {
-  return checks.hints[uintptr_t(access) / sizeof(Access) % hint_count];
+  Hint* hint = &checks.hints[uintptr_t(access) / sizeof(Access) % hint_count];
+  // GCC would otherwise work the address out again for each field.
+  asm("" : "+r"(hint));
+  return *hint;
 }
 
 HIP_CPU_CHECK const Hint& locate(Checks& checks, const Access* access, const void* pointer,
@@ -152,7 +155,7 @@ HIP_CPU_COLD void check(Block& self, const void* pointer, size_t size, const Acc
 
   const uintptr_t address = uintptr_t(pointer);
   if (use == Use::atomic_write && !region.shared) flags |= readable_flag;
-  const uint64_t stamp = stamp_now(self, region.epoch, hint) | flags;
+  const uint64_t stamp = region.epoch | checks.now | hint.line | flags;
   if ((use == Use::read || use == Use::atomic_read) && region.fresh &&
       region.cells[(address >> 2) - (region.start >> 2)].write == 0 &&
       looks_unwritten(address, region.shared)) {
@@ -169,18 +172,18 @@ HIP_CPU_COLD void check(Block& self, const void* pointer, size_t size, const Acc
 // Does what `check` does for the commonest case, without a call: the access stays in the row that the
 // same code used last, and its words show no possible conflict. Otherwise it returns false.
 template <Use use, size_t size>
-HIP_CPU_CHECK bool check_quickly(Block& self, uintptr_t address, const Access* access) {
-  Checks& checks = *self.checks;
+HIP_CPU_CHECK bool check_quickly(Checks& checks, uintptr_t address, const Access* access) {
   const Hint& hint = hint_for(checks, access);
-  if (hint.access != access || address - hint.start >= hint.count) return false;
+  if (HIP_CPU_RARE(hint.access != access)) return false;
+  if (HIP_CPU_RARE(address - hint.start >= hint.count)) return false;
   if (!hint.cells) return true;
-  if (address % (size < 4 ? size : 4) != 0) return false;
+  if (HIP_CPU_RARE(address % (size < 4 ? size : 4) != 0)) return false;
   if (use == Use::write) {
-    if (checks.has_doubts) return false;
+    if (HIP_CPU_RARE(checks.has_doubts)) return false;
     checks.store->start = address, checks.store->end = address + size;
   }
   const uint64_t bytes = size < 4 ? ((1u << size) - 1) << address % 4 : all_bytes;
-  const uint64_t epoch = hint.epoch, stamp = stamp_now(self, epoch, hint) | bytes;
+  const uint64_t epoch = hint.epoch, stamp = epoch | checks.now | hint.line | bytes;
   Cell* cells = (Cell*)(hint.cells + address / 4 * sizeof(Cell));
   for (size_t word = 0; word < (size + 3) / 4; ++word) {
     const uint64_t write = cells[word].write;
@@ -192,7 +195,7 @@ HIP_CPU_CHECK bool check_quickly(Block& self, uintptr_t address, const Access* a
     if (is_past(checks, epoch, read) || is_same_thread_and_tick(read, stamp)) {
       if (use == Use::read) cells[word].read = stamp;
       if (use == Use::write) note_write<use>(cells[word], write, stamp, size >= 4);
-    } else if (use == Use::write || (read >> time_shift) - epoch - checks.origin < checks.tick) {
+    } else if (use == Use::write || tick_of(checks, epoch, read) < checks.tick) {
       return false;
     }
   }
@@ -222,6 +225,7 @@ HIP_CPU_CHECK void release(Block& self, bool to_other_blocks) {
   checks.released[wave_of(self)] = checks.tick + 1;
   if (to_other_blocks) checks.signals->released = uint32_t(checks.tick + 1);
   if (checks.tick < checks.last_tick) ++checks.tick;
+  set_now(self);
 }
 
 HIP_CPU_CHECK void acquire(Block& self) {
@@ -279,9 +283,11 @@ HIP_CPU_CHECK void check_plain(const void* pointer, size_t size, const Access* a
 template <Use use, size_t size>
 HIP_CPU_CHECK void check_sized(const void* pointer, const Access* access) {
   Block* self = block;
-  if (!self || !self->checks) return;
-  if (__builtin_expect(check_quickly<use, size>(*self, uintptr_t(pointer), access), 1)) return;
-  if (!is_on_stack(*self, pointer)) check_and_remember<use>(*self, pointer, access);
+  if (HIP_CPU_RARE(!self) || HIP_CPU_RARE(!self->checks)) return;
+  const bool is_done = check_quickly<use, size>(*self->checks, uintptr_t(pointer), access);
+  if (HIP_CPU_RARE(!is_done) && !is_on_stack(*self, pointer)) {
+    check_and_remember<use>(*self, pointer, access);
+  }
 }
 
 }  // namespace hip_cpu

@@ -32,7 +32,7 @@ struct Region {
   size_t size;
   size_t pitch, width;  // in bytes. The pitch is 0 unless there are gaps between rows.
   Cell* cells;          // for the word that holds `start`, or null where nothing can race
-  uint64_t epoch;       // earlier times are those of earlier launches
+  uint64_t epoch;       // lower stamps are those of earlier launches
   bool writable, shared;
   bool fresh;  // a word whose cell has no write may never have been written
 };
@@ -68,9 +68,10 @@ constexpr size_t hint_count = 1024, region_count = 64;
 
 // A block's tick advances at each barrier, wave operation and fence.
 struct Checks {
-  uint64_t origin;  // the block's part of a time
+  // As parts of a stamp: the block, the first tick after its latest barrier, and the block with its
+  // tick and running thread.
+  uint64_t origin, barrier, now;
   uint64_t tick, last_tick;
-  uint64_t barrier;                     // the first tick after the latest barrier
   uint64_t stepped[1024];               // by thread, the first tick after its latest wave operation
   uint64_t released[32], acquired[32];  // by wave, the first tick after it last did so
   Signals* signals;

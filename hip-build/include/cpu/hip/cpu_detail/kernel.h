@@ -165,6 +165,7 @@ struct Kernel<void (*)(Types...), Function, Bound> {
     while (self->next < self->end) {
       self->thread = self->next++;
       threadIdx = self->thread_indices[self->thread];
+      if constexpr (checked) set_now(*self);
       call(self->arguments, std::index_sequence_for<Types...>());
     }
     block = nullptr;

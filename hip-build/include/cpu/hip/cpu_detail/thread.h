@@ -39,6 +39,12 @@ inline bool is_host_side() { return on_host(); }
 
 HIP_CPU_INLINE unsigned thread_rank() { return block->thread; }
 
+// Follows each change of the running thread, or of the block's tick.
+HIP_CPU_INLINE void set_now(const Block& self) {
+  Checks& checks = *self.checks;
+  checks.now = checks.origin | checks.tick << time_shift | uint64_t(self.thread) << thread_shift;
+}
+
 // As a default argument, the caller's place in the source.
 struct Site {
   const char* file;
@@ -59,6 +65,7 @@ HIP_CPU_INLINE const Block& pause(Reason reason, Site site, uint64_t lanes, uint
   block = self;
   progress = own;
   threadIdx = self->thread_indices[self->thread];
+  if (self->checks) set_now(*self);
   return *self;
 }
 
