@@ -79,6 +79,31 @@ __global__ void extremes(int negative, unsigned small, double (*out)[8]) {
   for (int i = 0; i < 8; ++i) (*out)[i] = results[i];
 }
 
+namespace halved {
+struct Bounds {
+  double min, max;
+  __device__ Bounds(int a, unsigned b) : min(::min(a, b) / 2), max(::max(a, b) / 2) {}
+};
+struct Least {
+  double value;
+  __device__ Least(int a, unsigned b) : value(min(a, b) / 2) {}
+};
+__device__ int max(int, unsigned) { return 100; }
+__device__ double own(int a, unsigned b) { return max(a, b) / 8; }
+__device__ double global(int a, unsigned b) { return a < 0 ? 0 : ::max(a, b) / 2; }
+}  // namespace halved
+
+// Half of an odd number shows whether it was a double.
+__global__ void halved_extremes(int a, unsigned b, double (*out)[8]) {
+  const halved::Bounds bounds(a, b);
+  const auto lambda = [](long x, int y) { return min(x, y) / 2; };
+  const double results[] = {double(min(a, b) / 2),     double(max(a, 5) / 2),
+                            bounds.min,                bounds.max,
+                            halved::Least(a, b).value, halved::own(a, b),
+                            halved::global(a, b),      double(lambda(b, a))};
+  for (int i = 0; i < 8; ++i) (*out)[i] = results[i];
+}
+
 __global__ void constructed(const float4* scale, float (*out)[8]) {
   const float4 listed(1, 2u, 3.0, 4.0f), filled{10};
   const float4 sum = listed * __ldg(scale) + filled + make_float4(0, 0, 0, 100);

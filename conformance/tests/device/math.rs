@@ -133,6 +133,16 @@ fn min_and_max_compare_by_value() -> Result<()> {
 }
 
 #[test]
+fn min_and_max_of_two_types_are_doubles() -> Result<()> {
+    let stream = stream()?;
+    let mut out = stream.zeros(1)?;
+    // SAFETY: one thread writes one element.
+    unsafe { kernels::halved_extremes(&stream, Launch::new(1, 1), 7, 9, &mut out)? };
+    assert_eq!(out.to_vec()?, [[3.5, 3.0, 3.5, 4.5, 3.5, 12.0, 4.5, 3.5]]);
+    Ok(())
+}
+
+#[test]
 fn a_constructor_converts_its_arguments_and_spreads_a_single_one() -> Result<()> {
     let stream = stream()?;
     let (scale, mut out) = (stream.upload(&[[2.0; 4]])?, stream.zeros(1)?);

@@ -97,7 +97,7 @@ fn run_source(body: &str) -> Result<Vec<i32>> {
 #[test]
 fn run_time_source_has_hips_min_and_constructors() -> Result<()> {
     let body = "struct { int min, max; } range{-1, 1};
-        out[threadIdx.x] = min(range.min, threadIdx.x) * int4(7).w;";
+        out[threadIdx.x] = ::min(range.min, threadIdx.x) / 2 * int4(14).w;";
     assert_eq!(run_source(body)?, [-7; 64]);
     Ok(())
 }

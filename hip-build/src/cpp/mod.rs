@@ -1,9 +1,11 @@
 //! Reads preprocessed C++ as tokens, and makes small edits to it.
 
 mod edits;
+mod extremes;
 mod syntax;
 mod tokens;
 
 pub(crate) use edits::Edits;
+pub(crate) use extremes::show_device_extremes;
 pub(crate) use syntax::{CHOICES, Declarator, Function, MARKERS};
 pub(crate) use tokens::Tokens;

@@ -146,10 +146,10 @@ impl Tokens<'_> {
         all.into_iter().flatten().map(|it| (it.brace, it.head)).collect()
     }
 
-    /// Those of them that have statements.
+    /// Those of them whose braces hold statements or nothing, and no initialiser.
     pub fn device_functions(&self) -> BTreeMap<usize, Range<usize>> {
         let mut heads = self.device_heads();
-        heads.retain(|&brace, _| matches!(self.before(self.close(brace)), ";" | "}"));
+        heads.retain(|&brace, _| matches!(self.before(self.close(brace)), ";" | "}" | "{"));
         heads
     }
 
@@ -238,6 +238,15 @@ impl Tokens<'_> {
             && !matches!(self.at(key + 2), "::" | "<")
             && self.at(key + 1) != "::";
         self.declarator(key..range.end, is_type)
+    }
+
+    /// Whether the `::` at `index` begins a name, and follows no class or namespace.
+    pub fn is_global_scope(&self, index: usize) -> bool {
+        match self.before(index) {
+            ">" => self.open_angle(index - 1).is_none(),
+            ")" => self.before(self.open(index - 1)) != "decltype",
+            word => !self.is_word(index.wrapping_sub(1)) || LEAD_INS.contains(&word),
+        }
     }
 
     /// The index after the template arguments at `index`, if there are any.

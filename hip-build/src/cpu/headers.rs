@@ -27,6 +27,7 @@ pub const HEADERS: &[(&str, &str)] = embed! {
     "common" {
         "hip/detail/conveniences.h"
         "hip/detail/launch_macros.h"
+        "hip/detail/min_max.h"
         "hip/detail/nontemporal.h"
         "hip/detail/overloads.h"
         "hip/detail/statuses.h"

@@ -14,7 +14,7 @@ mod rewrite;
 
 pub use headers::{HEADERS, write_headers};
 
-use crate::cpp::Tokens;
+use crate::cpp::{Tokens, show_device_extremes};
 use crate::{Error, Result, run};
 use assembly::Hooks;
 use outline::Outline;
@@ -132,6 +132,13 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     };
     let relocatable = compiler.get_args().any(|flag| flag == RELOCATABLE);
     let outline = Outline::new(&tokens, &first, relocatable);
+    // Only the compiler can tell which of a host function's lambdas a kernel calls.
+    for lambda in tokens.lambdas() {
+        let is_marked = tokens.is_marked_for_device(lambda.head.clone());
+        if !is_marked && outline.calls_host_extreme(lambda.brace..tokens.skip(lambda.brace)) {
+            show_device_extremes(&tokens, &lambda, &mut edits);
+        }
+    }
     let uses_volatile = progress::record_progress(&tokens, &outline, &mut edits);
 
     // Without a wave operation, a source's choice of 32 over 64 is likely about something else.
@@ -175,6 +182,7 @@ pub(crate) fn revision() -> u64 {
     let sources = [
         include_str!("assembly.rs"),
         include_str!("../cpp/edits.rs"),
+        include_str!("../cpp/extremes.rs"),
         include_str!("mod.rs"),
         include_str!("outline.rs"),
         include_str!("preprocess.rs"),

@@ -21,6 +21,8 @@ pub(super) struct Outline {
     /// The tokens that begin a call which can reach a wave operation or volatile memory.
     waves: BTreeSet<usize>,
     volatiles: BTreeSet<usize>,
+    /// The tokens at which a function that device code reaches calls the host's `min` or `max`.
+    extremes: BTreeSet<usize>,
     /// Whether device code can reach `malloc` or `new`.
     pub allocates: bool,
     /// The symbols of the device functions that other files must not see.
@@ -64,13 +66,20 @@ impl Outline {
         if !seeds.is_empty() {
             seeds.push(UNKNOWN);
         }
-        let allocations = calls_that_reach(&callers, called(&is_allocator));
-        let allocates = tokens.device_functions().into_iter().any(|(brace, head)| {
-            tokens.is_marked_for_device(head)
-                && allocations.range(brace..tokens.skip(brace)).next().is_some()
-        });
+        let mut marked = tokens.device_functions();
+        marked.retain(|_, head| tokens.is_marked_for_device(head.clone()));
+        let bodies: Vec<_> = marked.into_keys().map(|brace| brace..tokens.skip(brace)).collect();
+        let is_for_device = |functions| {
+            let calls = calls_that_reach(&callers, functions);
+            bodies.iter().any(|body| calls.range(body.clone()).next().is_some())
+        };
+        let extremes = called(&|it| it.starts_with("_Z3minI") || it.starts_with("_Z3maxI"));
+        let extremes = extremes.into_iter().flat_map(|it| &callers[it]);
         Self {
-            allocates,
+            extremes: extremes
+                .filter_map(|it| it.1.filter(|_| is_for_device(vec![it.0])))
+                .collect(),
+            allocates: is_for_device(called(&is_allocator)),
             waves: calls_that_reach(&callers, seeds),
             volatiles: calls_that_reach(&callers, called(&is_volatile)),
             private: if relocatable { HashSet::new() } else { private(tokens, &definitions) },
@@ -83,6 +92,10 @@ impl Outline {
 
     pub fn reaches_several_waves(&self, tokens: Range<usize>) -> bool {
         self.waves.range(tokens).nth(1).is_some()
+    }
+
+    pub fn calls_host_extreme(&self, tokens: Range<usize>) -> bool {
+        self.extremes.range(tokens).next().is_some()
     }
 
     pub fn reaches_volatile(&self, tokens: Range<usize>) -> bool {

@@ -1,4 +1,4 @@
-//! Compiles with nvcc, and makes up for two ways in which it differs from hipcc.
+//! Compiles with nvcc, and makes up for three ways in which it differs from hipcc.
 //!
 //! nvcc keeps the files between its steps. Where one needs a change, the steps after it run again.
 
@@ -6,6 +6,7 @@ mod ptx;
 mod rejoin;
 mod stubs;
 
+use crate::cpp::{Edits, Function, Tokens, show_device_extremes};
 use crate::{Error, Result, run};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,11 +19,21 @@ pub(crate) fn compile(nvcc: &mut Command, source: &Path, object: &Path) -> Resul
     fs::create_dir_all(&kept).map_err(Error::io(&kept))?;
     nvcc.args(["--keep", "--keep-dir"]).arg(&kept).arg("-c").arg(source).arg("-o").arg(object);
     let warnings = run(nvcc)?.stderr;
-    if !split_waves(&kept)?.is_empty() {
+    let mut is_edited = !split_waves(&kept)?.is_empty();
+    if is_edited {
         run(nvcc.arg("-lineinfo"))?;
         for (path, lines) in split_waves(&kept)? {
             write(&path, &rejoin::guard(&read(&path)?, &lines))?;
         }
+    }
+    for ptx in files(&kept, ".ptx")? {
+        if String::from_utf8_lossy(&read(&ptx)?).contains(MIXED_EXTREME) {
+            let path = ptx.with_extension("cpp1.ii");
+            write(&path, &with_device_extremes(&read(&path)?))?;
+            is_edited = true;
+        }
+    }
+    if is_edited {
         run_again(nvcc, |step| !step.contains(" -E -x c++ "))?;
     }
     // Relocatable code shares its device functions between files, as host code does.
@@ -39,6 +50,37 @@ pub(crate) fn compile(nvcc: &mut Command, source: &Path, object: &Path) -> Resul
 }
 
 pub(crate) const RELOCATABLE: &str = "-rdc=true";
+
+/// What `hip/detail/min_max.h` leaves in the PTX where device code has the host's `min` or `max`.
+const MIXED_EXTREME: &str = "// min or max of two types";
+
+fn with_device_extremes(source: &[u8]) -> Vec<u8> {
+    let tokens = Tokens::new(source);
+    let mut edits = Edits::new(&tokens);
+    for function in functions_after(&tokens, "on_device") {
+        if tokens.find(function.head.clone(), "__attribute__").is_some() {
+            show_device_extremes(&tokens, &function, &mut edits);
+        }
+    }
+    edits.apply(source)
+}
+
+/// The kernels, device functions and lambdas that have statements, and can use `name` from HIP's header.
+fn functions_after(tokens: &Tokens, name: &str) -> Vec<Function> {
+    let first = tokens.find(0..tokens.len(), name).map_or(tokens.len(), |at| tokens.skip(at + 1));
+    let all = [tokens.functions("global"), tokens.functions("device"), tokens.lambdas()];
+    let mut functions: Vec<_> = all.into_iter().flatten().collect();
+    functions.retain(|Function { head, brace }| {
+        let is_marked = tokens.find(head.clone(), "__attribute__").is_some();
+        (is_marked || tokens.at(head.start) == "[")
+            && *brace > first
+            && !tokens.origin(*brace).is_system
+            && matches!(tokens.before(tokens.close(*brace)), ";" | "}" | "{")
+    });
+    functions.sort_by_key(|it| it.brace);
+    functions.dedup_by_key(|it| it.brace);
+    functions
+}
 
 /// The preprocessed source of each target that needs guards, and where.
 fn split_waves(kept: &Path) -> Result<Vec<(PathBuf, ptx::Lines)>> {

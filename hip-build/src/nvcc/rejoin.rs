@@ -6,9 +6,8 @@
 //! If a source's PTX shows that case, its preprocessed device code gets a guard round each statement
 //! that leads to such a loop.
 
-use super::ptx;
+use super::{functions_after, ptx};
 use crate::cpp::{Edits, Function, Tokens};
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// From `hip/detail/wave.h`.
@@ -16,22 +15,10 @@ const GUARD: &str = "Rejoin";
 
 pub(super) fn guard(source: &[u8], lines: &ptx::Lines) -> Vec<u8> {
     let tokens = Tokens::new(source);
-    // Only code that follows HIP's header can use HIP's shuffles.
-    let first = tokens.find(0..tokens.len(), GUARD).map_or(tokens.len(), |at| tokens.skip(at + 1));
-    let functions = [tokens.functions("global"), tokens.functions("device"), tokens.lambdas()];
-    let can_take_code = |Function { head, brace }: &Function| {
-        let is_marked = tokens.find(head.clone(), "__attribute__").is_some();
-        (is_marked || tokens.at(head.start) == "[")
-            && *brace > first
-            && !tokens.origin(*brace).is_system
-            && matches!(tokens.before(tokens.close(*brace)), ";" | "}")
-            && tokens.find(head.clone(), "constexpr").is_none()
-    };
     let (files, edits) = (files(source), Edits::new(&tokens));
     let mut guards = Guards { tokens: &tokens, files, lines, edits };
-    let mut seen = BTreeSet::new();
-    for Function { head, brace } in functions.into_iter().flatten().filter(can_take_code) {
-        if seen.insert(brace) {
+    for Function { head, brace } in functions_after(&tokens, GUARD) {
+        if tokens.find(head.clone(), "constexpr").is_none() {
             // Lanes that leave a kernel need not wait for the others.
             if tokens.find(head, "global").is_none() && guards.is_needed(brace..tokens.skip(brace))
             {
@@ -119,6 +106,7 @@ impl Guards<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::collections::BTreeSet;
 
     /// The number of guards for a loop on line 2 of k.cpp, and a barrier on line 2 of `file`.
     fn guards(file: &str, before_loop: &str) -> usize {

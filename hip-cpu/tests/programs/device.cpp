@@ -337,15 +337,14 @@ CASE(streams_wait_for_later_blocks) {
   CHECK(counts[0] + counts[1] + counts[2] == 9);
 }
 
-__global__ void halve_extremes(double* out) {
-  out[0] = min(-1, 5u) / 2, out[1] = max(7l, 5) / 2, out[2] = max(7, 5) / 2;
-}
-
 CASE(mixed_extremes) {
+  using namespace std;
   double* out = managed<double>(max(3u, 1));
-  halve_extremes<<<1, 1>>>(out);
-  finish();
-  CHECK(out[0] == -0.5 && out[1] == 3.5 && out[min(2u, 3)] == 3);
+  const auto on_host = [](int a, unsigned b) { return min(a, b) / 2; };
+  const auto on_device = [](int a, unsigned b) { return min(a, b) / 2; };
+  launch(1, 1, [=] { out[0] = on_device(7, 9), out[1] = ::max(7l, 5) / 2; });
+  CHECK(out[0] == 3.5 && out[min(1u, 3)] == 3.5 && on_host(7, 9) == 3);
+  CHECK(min<size_t>(size_t(-1), 5) == 5);
 }
 
 // Every finite value converts both ways, and every midpoint goes to its even neighbour.

@@ -3,7 +3,7 @@
 mod kernels;
 mod variables;
 
-use crate::cpp::{Edits, MARKERS, Tokens};
+use crate::cpp::{Edits, Function, MARKERS, Tokens, show_device_extremes};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -21,7 +21,11 @@ pub(super) fn rewrite<'a>(tokens: &'a Tokens<'a>) -> Edits<'a> {
         declared_bounds: BTreeMap::new(),
     };
     (0..tokens.len()).for_each(|index| rewriter.visit(index));
-    rewriter.use_device_overloads();
+    for (brace, head) in tokens.device_functions() {
+        if tokens.is_marked_for_device(head.clone()) {
+            show_device_extremes(tokens, &Function { head, brace }, &mut rewriter.edits);
+        }
+    }
     rewriter.edits
 }
 
@@ -94,16 +98,6 @@ impl Rewriter<'_> {
         }
         if token.starts_with("__") && MARKERS.contains(&token) {
             self.edits.remove(index..index + 1);
-        }
-    }
-
-    fn use_device_overloads(&mut self) {
-        let tokens = self.tokens;
-        for (brace, head) in tokens.device_functions() {
-            let is_named = |at| matches!(tokens.at(at), "min" | "max");
-            if tokens.is_marked_for_device(head) && (brace..tokens.close(brace)).any(is_named) {
-                self.edits.insert_after(brace, " using namespace ::hip_cpu::on_device;");
-            }
         }
     }
 

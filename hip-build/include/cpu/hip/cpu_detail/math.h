@@ -1,48 +1,11 @@
 // The device math that <math.h> lacks. The fast forms are as exact as the ordinary ones.
 #pragma once
+#include <hip/detail/min_max.h>
 #include <math.h>
 
 #include <type_traits>
 
 namespace hip_cpu {
-
-template <class A, class B>
-using Common =
-    std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>, std::common_type_t<A, B>>;
-
-// hipcc compares numbers of two types as doubles, so a negative one is below any unsigned one.
-template <class Other, class T>
-constexpr bool is_below_unsigned(T x) {
-  if constexpr (std::is_signed_v<T> && std::is_unsigned_v<Other>) return x < 0;
-  return false;
-}
-
-template <class T>
-struct Identity {
-  using type = T;
-};
-
-// A type that holds the lesser or the greater of two numbers. `Mixed` is for a signed and an
-// unsigned integer.
-template <class A, class B, template <class> class Mixed, class Both = Common<A, B>>
-using Extreme = typename std::conditional_t<
-    std::is_unsigned_v<Both> && (std::is_signed_v<A> || std::is_signed_v<B>),
-    std::conditional_t<(sizeof(Both) < 8), Identity<long long>, Mixed<Both>>, Identity<Both>>::type;
-
-template <class A, class B>
-constexpr Extreme<A, B, std::make_signed> lesser(A a, B b) {
-  if (is_below_unsigned<B>(a)) return a;
-  if (is_below_unsigned<A>(b)) return b;
-  Common<A, B> x = a, y = b;
-  return y < x || x != x ? y : x;
-}
-template <class A, class B>
-constexpr Extreme<A, B, std::make_unsigned> greater(A a, B b) {
-  if (is_below_unsigned<B>(a)) return b;
-  if (is_below_unsigned<A>(b)) return a;
-  Common<A, B> x = a, y = b;
-  return y > x || x != x ? y : x;
-}
 
 // Hides a result from the optimiser, which then cannot fuse it with the next operation.
 template <class T>
@@ -77,34 +40,6 @@ inline double inverse_erf(double y) {
 }
 
 }  // namespace hip_cpu
-
-// The packs let any other min or max win where it fits.
-template <class A, class... B>
-constexpr auto min(A a, B... b) -> decltype(hip_cpu::lesser(a, b...)) {
-  return hip_cpu::lesser(a, b...);
-}
-template <class A, class... B>
-constexpr auto max(A a, B... b) -> decltype(hip_cpu::greater(a, b...)) {
-  return hip_cpu::greater(a, b...);
-}
-
-// hip-build opens this namespace in device functions. There hipcc makes doubles of two numbers of
-// different types.
-namespace hip_cpu::on_device {
-
-template <class A, class B>
-using Promoted = std::enable_if_t<!std::is_same_v<A, B>, decltype(Common<A, B>() + 0.0)>;
-
-template <class A, class B, class... None>
-constexpr auto min(A a, B b, None... none) -> decltype(lesser(Promoted<A, B>(), a, none...)) {
-  return lesser(Promoted<A, B>(a), Promoted<A, B>(b), none...);
-}
-template <class A, class B, class... None>
-constexpr auto max(A a, B b, None... none) -> decltype(greater(Promoted<A, B>(), a, none...)) {
-  return greater(Promoted<A, B>(a), Promoted<A, B>(b), none...);
-}
-
-}  // namespace hip_cpu::on_device
 
 // Templates, because newer C libraries declare some of these names.
 #define HIP_CPU_REAL(name, parameters, result)                                  \
