@@ -25,7 +25,7 @@ listing() { find "$@" -printf '%p %s %T@\n' | sort; }
 
 step "cargo package"
 rm -rf "$target/package"
-published=(hip-{blas,build,code-object,comm,cpu,doctor,fft,kernels,npy,rt,rt-sys,vendor})
+published=(hip-{blas,build,code-object,comm,cpu,doctor,fft,kernels,npy,ptx,rt,rt-sys,vendor})
 HIP_PLATFORM=cpu cargo package -q --allow-dirty "${published[@]/#/--package=}"
 packages=$scratch/packages
 mkdir "$packages"
@@ -44,7 +44,7 @@ take_packaged() {
         echo "$name = { path = \"$packages/$name-$version\" }" >>"$user/Cargo.toml"
     done
 }
-take_packaged hip-{build,code-object,cpu,rt,rt-sys}
+take_packaged hip-{build,code-object,cpu,ptx,rt,rt-sys}
 (cd "$user" && cargo fetch -q)
 before=$(listing "$packages" "$user")
 runs_and_links "$user"

@@ -86,3 +86,46 @@ __global__ void exchange_after_swapping(unsigned* counter, unsigned* out) {
   passed[threadIdx.x] = blockIdx.x * blockDim.x + threadIdx.x;
   out[blockIdx.x * blockDim.x + threadIdx.x] = passed[threadIdx.x ^ (warpSize - 1)];
 }
+
+__device__ unsigned opposite(volatile unsigned* passed, unsigned value) {
+  passed[threadIdx.x] = value;
+  return passed[threadIdx.x ^ (warpSize - 1)];
+}
+__device__ __noinline__ unsigned opposite_in_a_call(volatile unsigned* passed, unsigned value) {
+  return opposite(passed, value);
+}
+
+// The exchange follows the loop in the next turn, past a barrier that is skipped, or in a call.
+template <int path>
+__global__ void exchange_later(unsigned* counter, int turns, unsigned* out) {
+  __shared__ volatile unsigned passed[128];
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if constexpr (path == 0) {
+#pragma unroll 1
+    for (int turn = turns - 1; turn >= 0; --turn) {
+      out[i] = opposite(passed, turn == 0 ? i : 0);
+      count_by_swapping(counter);
+    }
+  } else {
+    count_by_swapping(counter);
+    if (path == 1 && turns == 0) __syncthreads();
+    out[i] = path == 1 ? opposite(passed, i) : opposite_in_a_call(passed, i);
+  }
+}
+
+// Nothing waits for an atomic whose result is dropped, so NVIDIA's waves need no guard here.
+__global__ void vote_after_adding(unsigned* counter, int* lanes) {
+#pragma unroll 1
+  for (unsigned turn = 0; turn < threadIdx.x; ++turn) atomicAdd(counter + turn % 2, threadIdx.x);
+  lanes[threadIdx.x] = __popcll(__ballot(1));
+}
+
+// Its last shift leaves the wave.
+__global__ void count_up(int* counts) {
+  int count = 1;
+  for (int shift = 1; shift <= warpSize; shift *= 2) {
+    const int below = __shfl_up(count, shift, warpSize);
+    if (int(threadIdx.x) >= shift) count += below;
+  }
+  counts[threadIdx.x] = count;
+}

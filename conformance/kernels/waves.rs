@@ -36,3 +36,13 @@ fn sum_after_swapping(counter: &mut [u32], whole: &mut [i32], odd: &mut [i32]);
 
 /// Reverses the threads' indices within each wave, through volatile memory, after such a loop.
 fn exchange_after_swapping(counter: &mut [u32], out: &mut [u32]);
+
+/// The same, where the exchange does not come straight after the loop.
+#[instances(<0>, <1>, <2>)]
+fn exchange_later<const PATH: i32>(counter: &mut [u32], turns: i32, out: &mut [u32]);
+
+/// Counts a wave's lanes after each has added to two counters a different number of times.
+fn vote_after_adding(counter: &mut [u32], lanes: &mut [i32]);
+
+/// Running sums of ones in a wave.
+fn count_up(counts: &mut [i32]);

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "nvrtc_library.h"
-#include "split_waves.h"
+
+// In src/ptx.rs.
+extern "C" bool hipNvidiaSplitsWave(const char* ptx);
 
 using hip_nvidia::nvrtc;
 
@@ -162,7 +164,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int option_count, const
     if (!option.empty()) pointers.push_back(option.c_str());
   }
   const auto result = nvrtc().CompileProgram(program, int(pointers.size()), pointers.data());
-  const bool splits = result == HIPRTC_SUCCESS && hip_nvidia::may_split_wave(ptx_of(program));
+  const bool splits = result == HIPRTC_SUCCESS && hipNvidiaSplitsWave(ptx_of(program).c_str());
   set_refused(program, splits);
   return splits ? HIPRTC_ERROR_COMPILATION : result;
 }

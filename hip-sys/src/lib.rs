@@ -14,6 +14,8 @@ mod arrays;
 #[allow(missing_docs, nonstandard_style, clippy::undocumented_unsafe_blocks)]
 mod bindings;
 mod guard;
+#[cfg(platform = "nvidia")]
+mod ptx;
 mod targets;
 
 pub use arrays::{LaunchArray, with_launch_arrays};

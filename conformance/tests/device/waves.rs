@@ -148,3 +148,42 @@ fn lanes_pass_data_through_memory_after_a_loop_round_an_atomic() -> Result<()> {
     assert_eq!(out.to_vec()?, Vec::from_iter((0..512).map(|thread| thread ^ last)));
     Ok(())
 }
+
+#[test]
+fn lanes_pass_data_on_any_path_from_such_a_loop() -> Result<()> {
+    let stream = stream()?;
+    let expected = Vec::from_iter((0..512).map(|thread| thread ^ (wave(&stream) as u32 - 1)));
+    let (mut count, launch) = (stream.zeros(1)?, Launch::new(4, 128));
+    let mut outs = [stream.zeros(512)?, stream.zeros(512)?, stream.zeros(512)?];
+    // SAFETY: each of a block's 128 threads writes its own elements.
+    unsafe {
+        kernels::exchange_later::<0>(&stream, launch, &mut count, 2, &mut outs[0])?;
+        kernels::exchange_later::<1>(&stream, launch, &mut count, 2, &mut outs[1])?;
+        kernels::exchange_later::<2>(&stream, launch, &mut count, 2, &mut outs[2])?;
+    }
+    for (path, out) in outs.iter().enumerate() {
+        assert_eq!(out.to_vec()?, expected, "path {path}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_wave_joins_up_after_atomics_whose_results_are_dropped() -> Result<()> {
+    let stream = stream()?;
+    let (mut counters, mut lanes) = (stream.zeros(2)?, stream.zeros(128)?);
+    // SAFETY: there are two counters, and an element for each thread.
+    unsafe { kernels::vote_after_adding(&stream, Launch::new(1, 128), &mut counters, &mut lanes)? };
+    assert_eq!(lanes.to_vec()?, [wave(&stream) as i32; 128]);
+    Ok(())
+}
+
+#[test]
+fn a_shift_by_the_given_width_returns_the_lanes_own_value() -> Result<()> {
+    let stream = stream()?;
+    let lanes = wave(&stream);
+    let mut counts = stream.zeros(lanes)?;
+    // SAFETY: each thread writes its own element.
+    unsafe { kernels::count_up(&stream, Launch::new(1, lanes), &mut counts)? };
+    assert_eq!(counts.to_vec()?, Vec::from_iter(1..=lanes as i32));
+    Ok(())
+}

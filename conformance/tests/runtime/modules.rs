@@ -127,6 +127,23 @@ fn run_time_source_has_whole_waves_after_a_loop_or_is_refused() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(hip_nvidia), ignore = "other waves always join up after a loop")]
+fn run_time_source_is_refused_for_a_vote_in_the_next_turn_but_not_for_a_lock() -> Result<()> {
+    let next_turn = "for (int turn = 0; turn < blockDim.x; ++turn) {
+        out[1] = __popcll(__ballot(1));
+        for (int seen = 0, old; (old = atomicCAS(out, seen, seen + 1)) != seen;) seen = old;
+    }";
+    refused(run_source(next_turn), &["may leave such a loop in parts"]);
+    let locked = "volatile int* sums = out + 1;
+        while (atomicCAS(out, 0, 1) != 0) continue;
+        sums[0] += 1, sums[1] += 2;
+        __threadfence();
+        atomicExch(out, 0);";
+    assert_eq!(run_source(locked)?[..4], [0, 64, 128, 0]);
+    Ok(())
+}
+
+#[test]
 #[cfg_attr(not(hip_nvidia), ignore = "other waves may have 64 lanes")]
 fn a_shuffle_that_needs_64_lanes_stops_the_kernel() {
     let stderr = with_settings(&[], || {

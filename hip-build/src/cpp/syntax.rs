@@ -140,9 +140,26 @@ impl Tokens<'_> {
         markers.filter_map(function).collect()
     }
 
-    /// The heads of the kernels, device functions and lambdas, by their braces.
+    /// Those outside system headers. Device code may call one that has no marker.
+    pub fn constexpr_functions(&self) -> Vec<Function> {
+        let mut functions = self.functions("constexpr");
+        functions.retain(|Function { head, brace }| {
+            let word = self.until(head.clone(), &["constexpr"]);
+            let is_variable = self.at(self.until(word..*brace, &["operator", "="])) == "=";
+            let is_named = !matches!(self.before(word), "if" | ")") && word < *brace;
+            is_named && !is_variable && !self.origin(*brace).is_system
+        });
+        functions
+    }
+
+    /// The heads of the kernels, device functions, `constexpr` functions and lambdas, by their braces.
     pub fn device_heads(&self) -> BTreeMap<usize, Range<usize>> {
-        let all = [self.functions("__global__"), self.functions("__device__"), self.lambdas()];
+        let all = [
+            self.constexpr_functions(),
+            self.functions("__global__"),
+            self.functions("__device__"),
+            self.lambdas(),
+        ];
         all.into_iter().flatten().map(|it| (it.brace, it.head)).collect()
     }
 

@@ -54,6 +54,8 @@ pub(super) enum Line<'a> {
     },
     Zeros(usize),
     Protected(&'a str),
+    /// A variable of which a whole process has one.
+    Unique(&'a str),
     /// That of a variable.
     Size {
         name: &'a str,
@@ -99,6 +101,9 @@ impl<'a> Line<'a> {
                 Self::Size { name: second.strip_suffix(',')?, bytes: words.next()?.parse().ok()? }
             }
             ".protected" => Self::Protected(second),
+            ".type" if words.next() == Some("@gnu_unique_object") => {
+                Self::Unique(second.strip_suffix(',')?)
+            }
             ".zero" => Self::Zeros(second.parse().ok()?),
             "blr" => Self::Call { mnemonic: first, target: None },
             "call" | "callq" | "bl" | "jmp" => {
@@ -122,8 +127,16 @@ fn path(line: &str) -> Option<String> {
     parts.collect::<PathBuf>().into_os_string().into_string().ok()
 }
 
+/// The instances of `__device__` variable templates, which the rewriting has marked.
+pub(super) fn variable_instances(assembly: &str) -> impl Iterator<Item = String> {
+    assembly.lines().filter_map(|line| match Line::parse(line) {
+        Line::Protected(name) => Some(name.to_owned()),
+        _ => None,
+    })
+}
+
 /// Calls hip-cpu's hooks in place of the sanitizer's, leaves gaps round shared variables, and hides
-/// the `private` functions. `unique` must differ between the files of a program.
+/// the `private` symbols. `unique` must differ between the files of a program.
 pub(super) fn finish(
     assembly: &str,
     hooks: Hooks,
@@ -145,7 +158,7 @@ pub(super) fn finish(
                     replacement = Some(line.replace(",comdat", &format!(".{unique:x},comdat")));
                 }
             }
-            Line::Binding { name, .. } if private.contains(name) => continue,
+            Line::Binding { name, .. } | Line::Unique(name) if private.contains(name) => continue,
             Line::Label(name) => {
                 (label, calls.user_place) = (name, None);
                 calls.is_in_hook = name.starts_with("hipCpu");

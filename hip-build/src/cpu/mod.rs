@@ -14,7 +14,7 @@ mod rewrite;
 
 pub use headers::{HEADERS, write_headers};
 
-use crate::cpp::{Tokens, show_device_extremes};
+use crate::cpp::{Function, Tokens, show_device_extremes};
 use crate::{Error, Result, run};
 use assembly::Hooks;
 use outline::Outline;
@@ -132,11 +132,11 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     };
     let relocatable = compiler.get_args().any(|flag| flag == RELOCATABLE);
     let outline = Outline::new(&tokens, &first, relocatable);
-    // Only the compiler can tell which of a host function's lambdas a kernel calls.
-    for lambda in tokens.lambdas() {
-        let is_marked = tokens.is_marked_for_device(lambda.head.clone());
-        if !is_marked && outline.calls_host_extreme(lambda.brace..tokens.skip(lambda.brace)) {
-            show_device_extremes(&tokens, &lambda, &mut edits);
+    // Only the compiler can tell which lambdas and `constexpr` functions a kernel calls.
+    for (brace, head) in tokens.device_functions() {
+        let is_marked = tokens.is_marked_for_device(head.clone());
+        if !is_marked && outline.calls_host_extreme(brace..tokens.skip(brace)) {
+            show_device_extremes(&tokens, &Function { head, brace }, &mut edits);
         }
     }
     let uses_volatile = progress::record_progress(&tokens, &outline, &mut edits);
@@ -170,7 +170,11 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
         flags.extend((!has_lines).then_some("-g1"));
     }
     let (second, more_warnings) = to_assembly(&text, &flags, hooks != Hooks::None)?;
-    let finished = assembly::finish(&second, hooks, &outline.private, crate::util::hash(object));
+    let mut private = outline.private;
+    if !has("__hip_cpu_exports_variables") {
+        private.extend(assembly::variable_instances(&second));
+    }
+    let finished = assembly::finish(&second, hooks, &private, crate::util::hash(object));
     fs::write(&listing, finished).map_err(Error::io(&listing))?;
     step(&[&["-c", "-w", "-g0", "-x", "assembler"], family_flags].concat(), &listing, object)?;
     fs::remove_file(&listing).map_err(Error::io(&listing))?;

@@ -2,7 +2,6 @@
 //!
 //! nvcc keeps the files between its steps. Where one needs a change, the steps after it run again.
 
-mod ptx;
 mod rejoin;
 mod stubs;
 
@@ -19,21 +18,21 @@ pub(crate) fn compile(nvcc: &mut Command, source: &Path, object: &Path) -> Resul
     fs::create_dir_all(&kept).map_err(Error::io(&kept))?;
     nvcc.args(["--keep", "--keep-dir"]).arg(&kept).arg("-c").arg(source).arg("-o").arg(object);
     let warnings = run(nvcc)?.stderr;
-    let mut is_edited = !split_waves(&kept)?.is_empty();
-    if is_edited {
+    let targets = listings(&kept)?;
+    let has_splits = targets.iter().any(|(_, ptx)| hip_ptx::lines_to_guard(ptx).is_some());
+    if has_splits {
         run(nvcc.arg("-lineinfo"))?;
-        for (path, lines) in split_waves(&kept)? {
-            write(&path, &rejoin::guard(&read(&path)?, &lines))?;
+        for (path, ptx) in listings(&kept)? {
+            if let Some(lines) = hip_ptx::lines_to_guard(&ptx) {
+                write(&path, &rejoin::guard(&read(&path)?, &lines))?;
+            }
         }
     }
-    for ptx in files(&kept, ".ptx")? {
-        if String::from_utf8_lossy(&read(&ptx)?).contains(MIXED_EXTREME) {
-            let path = ptx.with_extension("cpp1.ii");
-            write(&path, &with_device_extremes(&read(&path)?))?;
-            is_edited = true;
-        }
+    let mixed: Vec<_> = targets.iter().filter(|(_, ptx)| ptx.contains(MIXED_EXTREME)).collect();
+    for (path, _) in &mixed {
+        write(path, &with_device_extremes(&read(path)?))?;
     }
-    if is_edited {
+    if has_splits || !mixed.is_empty() {
         run_again(nvcc, |step| !step.contains(" -E -x c++ "))?;
     }
     // Relocatable code shares its device functions between files, as host code does.
@@ -58,20 +57,29 @@ fn with_device_extremes(source: &[u8]) -> Vec<u8> {
     let tokens = Tokens::new(source);
     let mut edits = Edits::new(&tokens);
     for function in functions_after(&tokens, "on_device") {
-        if tokens.find(function.head.clone(), "__attribute__").is_some() {
+        // A lambda sees what its function does.
+        if tokens.at(function.head.start) != "["
+            || tokens.find(function.head.clone(), "device").is_some()
+        {
             show_device_extremes(&tokens, &function, &mut edits);
         }
     }
     edits.apply(source)
 }
 
-/// The kernels, device functions and lambdas that have statements, and can use `name` from HIP's header.
+/// The functions and lambdas that may run on the device, and can use `name` from HIP's header.
 fn functions_after(tokens: &Tokens, name: &str) -> Vec<Function> {
     let first = tokens.find(0..tokens.len(), name).map_or(tokens.len(), |at| tokens.skip(at + 1));
-    let all = [tokens.functions("global"), tokens.functions("device"), tokens.lambdas()];
+    let all = [
+        tokens.functions("global"),
+        tokens.functions("device"),
+        tokens.constexpr_functions(),
+        tokens.lambdas(),
+    ];
     let mut functions: Vec<_> = all.into_iter().flatten().collect();
     functions.retain(|Function { head, brace }| {
-        let is_marked = tokens.find(head.clone(), "__attribute__").is_some();
+        let is_marked =
+            head.clone().any(|at| matches!(tokens.at(at), "__attribute__" | "constexpr"));
         (is_marked || tokens.at(head.start) == "[")
             && *brace > first
             && !tokens.origin(*brace).is_system
@@ -82,14 +90,12 @@ fn functions_after(tokens: &Tokens, name: &str) -> Vec<Function> {
     functions
 }
 
-/// The preprocessed source of each target that needs guards, and where.
-fn split_waves(kept: &Path) -> Result<Vec<(PathBuf, ptx::Lines)>> {
-    let mut found = Vec::new();
-    for path in files(kept, ".ptx")? {
-        let lines = ptx::find(&String::from_utf8_lossy(&read(&path)?));
-        found.extend(lines.map(|lines| (path.with_extension("cpp1.ii"), lines)));
-    }
-    Ok(found)
+/// For each target, the path of its preprocessed source, and its PTX.
+fn listings(kept: &Path) -> Result<Vec<(PathBuf, String)>> {
+    let listing = |path: PathBuf| {
+        Ok((path.with_extension("cpp1.ii"), String::from_utf8_lossy(&read(&path)?).into_owned()))
+    };
+    files(kept, ".ptx")?.into_iter().map(listing).collect()
 }
 
 /// Runs the chosen steps of what `--dryrun` prints: variables, and then commands for a shell.

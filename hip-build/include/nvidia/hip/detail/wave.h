@@ -41,18 +41,21 @@ struct Caller {
 
 // The return type follows CUDA's overloads, so small integers are promoted as they are in HIP.
 // It is deduced because with a `decltype`, nvcc takes this header for the caller.
-#define HIP_DETAIL_SHUFFLE(name, Lane, is_near)                                      \
-  template <class T>                                                                 \
-  __device__ __forceinline__ auto __hip_##name(T value, Lane lane, int width = 32,   \
-                                               hip_detail::Caller caller = {}) {     \
-    const auto result = __##name##_sync(__activemask(), value, lane, width);         \
-    caller.require_32_lanes(is_near && width <= 32);                                 \
-    return result;                                                                   \
+//
+// A shift that leaves the width which the caller gave returns the lane's own value on every card.
+#define HIP_DETAIL_SHUFFLE(name, Lane, is_near, is_shift)                                 \
+  template <class T>                                                                      \
+  __device__ __forceinline__ auto __hip_##name(T value, Lane lane, int width = 0,         \
+                                               hip_detail::Caller caller = {}) {          \
+    if (is_shift && width != 0 && lane >= 32) lane = 0;                                   \
+    const auto result = __##name##_sync(__activemask(), value, lane, width ? width : 32); \
+    caller.require_32_lanes(is_near && width <= 32);                                      \
+    return result;                                                                        \
   }
-HIP_DETAIL_SHUFFLE(shfl, int, true)
-HIP_DETAIL_SHUFFLE(shfl_up, unsigned, lane < 32)
-HIP_DETAIL_SHUFFLE(shfl_down, unsigned, lane < 32)
-HIP_DETAIL_SHUFFLE(shfl_xor, int, lane < 32)
+HIP_DETAIL_SHUFFLE(shfl, int, true, false)
+HIP_DETAIL_SHUFFLE(shfl_up, unsigned, lane < 32, true)
+HIP_DETAIL_SHUFFLE(shfl_down, unsigned, lane < 32, true)
+HIP_DETAIL_SHUFFLE(shfl_xor, int, lane < 32, false)
 #undef HIP_DETAIL_SHUFFLE
 
 // hip-kernels' reductions take their distances from warpSize, and are tuned without the check.
