@@ -1,5 +1,11 @@
 // Host code as HIP programs write it. Each function gives 0, or the line of its first failed check.
 
+#ifdef __HIP_PLATFORM_NVIDIA__
+// This header alone must give HIP's vectors, or a program's files would disagree on them.
+#include <hip/hip_runtime_api.h>
+static_assert(float4{1}.w == 1);
+#endif
+
 #include <hip/hip_runtime.h>
 
 // It tests our own layers, and a DTK may lack these calls. The macro lets hipcc check the source.

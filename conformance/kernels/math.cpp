@@ -1,5 +1,9 @@
 // The device's math library, and its integer and conversion intrinsics.
 
+#ifdef __HIP_PLATFORM_NVIDIA__
+// It brings in CUDA's halves, which must have HIP's constructors all the same.
+#include <hip/hip_cooperative_groups.h>
+#endif
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
@@ -94,14 +98,15 @@ __device__ double global(int a, unsigned b) { return a < 0 ? 0 : ::max(a, b) / 2
 }  // namespace halved
 
 // Half of an odd number shows whether it was a double.
-__global__ void halved_extremes(int a, unsigned b, double (*out)[8]) {
+__global__ void halved_extremes(int a, unsigned b, double (*out)[10]) {
   const halved::Bounds bounds(a, b);
   const auto lambda = [](long x, int y) { return min(x, y) / 2; };
   const double results[] = {double(min(a, b) / 2),     double(max(a, 5) / 2),
                             bounds.min,                bounds.max,
                             halved::Least(a, b).value, halved::own(a, b),
-                            halved::global(a, b),      double(lambda(b, a))};
-  for (int i = 0; i < 8; ++i) (*out)[i] = results[i];
+                            halved::global(a, b),      double(lambda(b, a)),
+                            min<double>(a, 9) / 2,     double(min(a + 16777210, 1e30f))};
+  for (int i = 0; i < 10; ++i) (*out)[i] = results[i];
 }
 
 __global__ void constructed(const float4* scale, float (*out)[8]) {

@@ -17,7 +17,7 @@ fn conversions(arguments: &[f32], out: &mut [[i32; 8]]);
 fn extremes(negative: i32, small: u32, out: &mut [[f64; 8]]);
 
 /// Halves of `min` and `max`, wherever a program can name them.
-fn halved_extremes(a: i32, b: u32, out: &mut [[f64; 8]]);
+fn halved_extremes(a: i32, b: u32, out: &mut [[f64; 10]]);
 
 /// Arithmetic on vectors and pairs of halves that come from their constructors.
 fn constructed(scale: &[[f32; 4]], out: &mut [[f32; 8]]);

@@ -138,7 +138,7 @@ fn min_and_max_of_two_types_are_doubles() -> Result<()> {
     let mut out = stream.zeros(1)?;
     // SAFETY: one thread writes one element.
     unsafe { kernels::halved_extremes(&stream, Launch::new(1, 1), 7, 9, &mut out)? };
-    assert_eq!(out.to_vec()?, [[3.5, 3.0, 3.5, 4.5, 3.5, 12.0, 4.5, 3.5]]);
+    assert_eq!(out.to_vec()?, [[3.5, 3.0, 3.5, 4.5, 3.5, 12.0, 4.5, 3.5, 3.5, 16777217.0]]);
     Ok(())
 }
 

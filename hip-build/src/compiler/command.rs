@@ -66,7 +66,13 @@ impl Compiler {
         let headers =
             self.toolkit.include_dirs.iter().filter(|folder| *folder != Path::new("/usr/include"));
         let mut build = self.base.clone();
-        build.includes(&options.includes).includes(headers);
+        // CUDA's folder must stay behind hip-build's, which wrap its headers.
+        let is_toolkits = |folder: &Path| {
+            let real = folder.canonicalize().ok();
+            real.is_some()
+                && self.toolkit.include_dirs.iter().any(|it| it.canonicalize().ok() == real)
+        };
+        build.includes(options.includes.iter().filter(|it| !is_toolkits(it))).includes(headers);
         if self.toolkit.platform() != Platform::Amd {
             build.include(self.scratch.join(lacking::FOLDER));
         }

@@ -183,6 +183,17 @@ CASE(number_out_of_range) {
   convert<<<1, 1>>>(out, -1), expect(hipErrorLaunchFailure);
 }
 
+template <class T>
+__global__ void narrow(T* out, double x) { *out = x; }
+
+CASE(negative_unsigned_short) {
+  narrow<<<1, 1>>>(managed<unsigned short>(), 70000), narrow<<<1, 1>>>(managed<uchar>(), -3);
+  finish();
+  narrow<<<1, 1>>>(managed<unsigned short>(), -3), expect(hipErrorLaunchFailure);
+}
+
+CASE(byte_beyond_an_int) { narrow<<<1, 1>>>(managed<uchar>(), 1e10), expect(hipErrorLaunchFailure); }
+
 struct Sound {
   int flag, locked, lock, sum;
   float product;

@@ -191,8 +191,9 @@ __device__ constexpr int count_in_turns(Function count) {
   return total;
 }
 
+// Device code may call a constexpr function that has no marker.
 template <class Function>
-__device__ constexpr int count_by_side(Function count) {
+constexpr int count_by_side(Function count) {
   return threadIdx.x < 10 ? count() : -count();
 }
 
@@ -337,13 +338,20 @@ CASE(streams_wait_for_later_blocks) {
   CHECK(counts[0] + counts[1] + counts[2] == 9);
 }
 
+template <class A, class B>
+constexpr double halve_least(A a, B b) {
+  return min(a, b) / 2;
+}
+
 CASE(mixed_extremes) {
   using namespace std;
   double* out = managed<double>(max(3u, 1));
   const auto on_host = [](int a, unsigned b) { return min(a, b) / 2; };
   const auto on_device = [](int a, unsigned b) { return min(a, b) / 2; };
-  launch(1, 1, [=] { out[0] = on_device(7, 9), out[1] = ::max(7l, 5) / 2; });
-  CHECK(out[0] == 3.5 && out[min(1u, 3)] == 3.5 && on_host(7, 9) == 3);
+  launch(1, 1, [=] {
+    out[0] = on_device(7, 9), out[1] = ::max(7l, 5) / 2, out[2] = halve_least(7, 9u);
+  });
+  CHECK(out[0] == 3.5 && out[min(1u, 3)] == 3.5 && out[2] == 3.5 && on_host(7, 9) == 3);
   CHECK(min<size_t>(size_t(-1), 5) == 5);
 }
 

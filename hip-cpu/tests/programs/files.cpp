@@ -9,14 +9,17 @@ struct Scale {
   __device__ __noinline__ Scale() : by(1) {}
 };
 
-__global__ void first(int* out) { *out = weight(Scale().by) + offset() + everywhere(); }
+template <class T>
+__device__ T extra = 1000;
+
+__global__ void first(int* out) { *out = weight(Scale().by) + offset() + everywhere() + extra<int>; }
 
 CASE(device_functions_stay_in_their_file) {
   int* out = managed<int>(2);
   first<<<1, 1>>>(out);
   second<<<1, 1>>>(out + 1);
   finish();
-  CHECK(out[0] == 111 && out[1] == 118 && for_the_host() == 7);
+  CHECK(out[0] == 1111 && out[1] == 2118 && for_the_host() == 7);
 }
 
 __global__ void count_lanes(int* lanes) {

@@ -14,5 +14,8 @@ struct Scale {
   __device__ __noinline__ Scale() : by(2) {}
 };
 
+template <class T>
+__device__ T extra = 2000;
+
 __host__ __device__ int for_the_host() { return 7; }
-__global__ void second(int* out) { *out = weight(Scale().by) + offset() + everywhere(); }
+__global__ void second(int* out) { *out = weight(Scale().by) + offset() + everywhere() + extra<int>; }

@@ -47,6 +47,15 @@ CASE(peer_access_ends) {
   CHECK(hipDeviceSynchronize() == hipErrorIllegalAddress);
 }
 
+CASE(a_new_context_leaves_the_device) {
+  int device;
+  hipCtx_t context;
+  OK(hipCtxCreate(&context, 0, 1));
+  CHECK(!hipGetDevice(&device) && device == 0);
+  OK(hipCtxSetCurrent(context));
+  CHECK(!hipGetDevice(&device) && device == 1);
+}
+
 CASE(registered_memory) {
   int values[8];
   OK(hipHostRegister(values + 2, 8, hipHostRegisterDefault));

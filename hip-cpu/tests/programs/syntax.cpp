@@ -113,6 +113,11 @@ __managed__ int everywhere;
 template <class T>
 __constant__ T pairs[2];
 extern __device__ int counter;
+extern float announced[4];
+__constant__ float announced[4];
+template <class T>
+__device__ T same(T x) { return x; }
+template __device__ float same<float>(float);
 namespace space {
 __device__ __constant__ struct { int a, b; } pair;
 }

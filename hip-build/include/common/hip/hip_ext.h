@@ -2,6 +2,8 @@
 #pragma once
 #include <hip/hip_runtime.h>
 
+#define hipExtAnyOrderLaunch 1
+
 namespace hip_detail {
 
 template <class Launch>

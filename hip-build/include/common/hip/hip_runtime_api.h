@@ -141,4 +141,10 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
 #include <hip/detail/conveniences.h>
 #include <hip/detail/overloads.h>
 #include <hip/detail/volumes.h>
+#ifdef __HIP_PLATFORM_NVIDIA__
+// `float4` must be one type in all of a program's files. CUDA's functions first, while it is CUDA's.
+#include <vector_functions.h>
+
+#include <hip/detail/vectors.h>
+#endif
 #endif

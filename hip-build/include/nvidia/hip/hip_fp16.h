@@ -6,7 +6,7 @@
 #ifdef __CUDACC__
 // In HIP, one number fills both halves of a __half2. That constructor goes into CUDA's class ahead
 // of `__half2()`, the only place in the header where the name has an empty list of arguments.
-#define HIP_DETAIL_FILLING()                                       \
+#define HIP_DETAIL_FILLING()                          \
   template <class T, class = hip_detail::promoted<T>> \
   __host__ __device__ __half2(T both) : x(both), y(x) {}
 #define HIP_DETAIL_NOTHING()

@@ -25,9 +25,6 @@ typedef unsigned long long uintptr_t;
 #endif
 
 #ifdef __cplusplus
-#ifndef __CUDACC_RTC__
-#include <vector_functions.h>
-#endif
 #include <hip/detail/vectors.h>
 #include <hip/detail/vector_operators.h>
 #endif

@@ -1,6 +1,7 @@
 // hipCUB over CUB. Block and wave algorithms are CUB's own; those for a device return HIP's status.
 #pragma once
-#include <hip/hip_runtime.h>
+// First, because CUB would bring in a __half2 without HIP's constructor.
+#include <hip/hip_fp16.h>
 
 #include <cub/cub.cuh>
 

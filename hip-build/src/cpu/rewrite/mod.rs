@@ -53,7 +53,7 @@ struct Rewriter<'a> {
     tokens: &'a Tokens<'a>,
     edits: Edits<'a>,
     exports_variables: bool,
-    /// The `__device__` variables that have been declared `extern`.
+    /// The names that have been declared `extern`.
     external: BTreeSet<&'a str>,
     /// The open namespaces, each as `name::`. Unnamed ones and `extern "C"` blocks are empty.
     namespaces: Vec<String>,
@@ -91,6 +91,7 @@ impl Rewriter<'_> {
             "__syncthreads" if self.kernel_body.contains(&index) && tokens.at(index + 2) == ")" => {
                 self.edits.insert_after(index + 1, "::hip_cpu::InKernel{}");
             }
+            "extern" if !tokens.origin(index).is_system => self.note_external(index),
             "__global__" => self.kernel(index),
             "__shared__" => self.shared(index, in_namespace),
             "__device__" | "__constant__" | "__managed__" if in_namespace => self.variables(index),

@@ -79,7 +79,8 @@ impl Rewriter<'_> {
         let takes_parameters = tokens.at(first.at + 1) == "("
             && !tokens.at(first.at + 2).starts_with(|c: char| c.is_ascii_digit() || c == '-');
         let seen = (start..marker).any(|at| MARKERS.contains(&tokens.at(at)));
-        if !first.named || takes_parameters || seen || has("__shared__") {
+        let is_instantiation = has("template") && self.header.is_none();
+        if !first.named || takes_parameters || seen || is_instantiation || has("__shared__") {
             return;
         }
         if let Some(header) = &self.header {
@@ -94,9 +95,8 @@ impl Rewriter<'_> {
         let end = tokens.until(marker..tokens.len(), &[";"]);
         let declared = self.declared(start..end);
         let mut names = declared.iter().map(|&(at, _)| tokens.at(at));
-        if has("extern") {
-            self.external.extend(names);
-        } else if !self.exports_variables
+        if !self.exports_variables
+            && !has("extern")
             && !has("static")
             && tokens.before(first.at) != "::"
             && !names.any(|name| self.external.contains(name))
@@ -115,6 +115,14 @@ impl Rewriter<'_> {
                 format!(" static ::hip_cpu::Variable __hip_variable_{at}{{{name}{managed}}};"),
             );
         }
+    }
+
+    /// A variable that has been declared `extern` cannot become `static`.
+    pub(super) fn note_external(&mut self, word: usize) {
+        let tokens = self.tokens;
+        let declaration = word..tokens.until(word..tokens.len(), &[";", "{"]);
+        let declared = self.declared(declaration);
+        self.external.extend(declared.into_iter().map(|(at, _)| tokens.at(at)));
     }
 
     /// Each name that a declaration introduces, with its part of the declaration.

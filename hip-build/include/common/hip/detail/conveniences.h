@@ -111,8 +111,9 @@ inline hipError_t hipCtxSetCurrent(hipCtx_t context) {
 }
 
 inline hipError_t hipCtxCreate(hipCtx_t* context, unsigned, hipDevice_t device) {
-  if (hipError_t status = hipSetDevice(device)) return status;
-  return hipCtxGetCurrent(context);
+  hipError_t status = hipDeviceGet(&device, device);
+  if (status == hipSuccess) *context = hipCtx_t(intptr_t(device) + 1);
+  return status;
 }
 
 inline hipError_t hipCtxDestroy(hipCtx_t context) {

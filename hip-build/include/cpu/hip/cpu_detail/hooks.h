@@ -97,15 +97,32 @@ HIP_CPU_HOOK uint64_t hipCpuAtomic(void* target, uint64_t first, uint64_t second
 struct Conversion {
   const char* file;
   uint32_t line, column;
-  const struct Type {
+  const struct Real {
+    uint16_t kind, bits;
+  } *from;
+  const struct Integer {
     uint16_t kind, is_signed : 1, log2_of_bits : 15;
-  } *from, *to;
+  } *to;
 };
 
-// Its value does not fit. A narrow integer is cut from an int, here as on a card.
-HIP_CPU_HOOK void hipCpuOverflow(const Conversion* conversion, long, long, long, long,
+// A narrow integer is cut from an int, here as on a card. But a card clamps that int, and takes an
+// unsigned one for an unsigned short.
+HIP_CPU_CHECK bool is_cut_alike(const Conversion& conversion, uint64_t bits) {
+  const unsigned from = conversion.from->bits, to = 1 << conversion.to->log2_of_bits;
+  if (to >= 32 || (from != 32 && from != 64)) return false;
+  const union {
+    uint64_t bits;
+    float narrow;
+    double wide;
+  } number = {bits};
+  const double value = from == 32 ? number.narrow : number.wide;
+  return !(value >= 0x1p31 || (value < 0 && to == 16 && !conversion.to->is_signed));
+}
+
+// Its value, given as bits, does not fit.
+HIP_CPU_HOOK void hipCpuOverflow(const Conversion* conversion, uint64_t bits, long, long, long,
                                  const Access* access) {
-  if (!block || conversion->to->log2_of_bits < 5) return;
+  if (!block || is_cut_alike(*conversion, bits)) return;
   pause(Reason::conversion, {(const char*)access + access->file, access->line}, 0, 0);
 }
 
