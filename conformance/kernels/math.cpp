@@ -83,6 +83,11 @@ __global__ void extremes(int negative, unsigned small, double (*out)[8]) {
   for (int i = 0; i < 8; ++i) (*out)[i] = results[i];
 }
 
+struct Limit {
+  unsigned value;
+};
+__device__ unsigned min(Limit limit, unsigned) { return limit.value; }
+
 namespace halved {
 struct Bounds {
   double min, max;
@@ -94,7 +99,10 @@ struct Least {
 };
 __device__ int max(int, unsigned) { return 100; }
 __device__ double own(int a, unsigned b) { return max(a, b) / 8; }
-__device__ double global(int a, unsigned b) { return a < 0 ? 0 : ::max(a, b) / 2; }
+__device__ double global(int a, unsigned b) {
+  const unsigned min = b;
+  return a < 0 || 0 > ::min(a, min) ? 0 : ::max(a, ::min(Limit{b}, min)) / 2;
+}
 }  // namespace halved
 
 // Half of an odd number shows whether it was a double.

@@ -1,5 +1,6 @@
 //! Follows a wave that has come apart through one function.
 
+use crate::calls::{Calls, SPLITS, STORES, WAITS};
 use crate::read::{Function, Operation};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -16,19 +17,12 @@ pub(crate) enum State {
 
 pub(crate) struct Flow<'a> {
     pub function: &'a Function<'a>,
-    /// Whether some function that is no kernel has an atomic or a volatile load.
-    pub calls_wait: bool,
+    pub calls: &'a Calls<'a>,
     /// Whether to trust that a `__syncwarp()` names the whole wave.
     pub wave_barriers_join: bool,
 }
 
 impl<'a> Flow<'a> {
-    /// Whether a loop round it may be waiting for another thread.
-    pub fn waits(&self, operation: Operation) -> bool {
-        matches!(operation, Operation::Atomic(_) | Operation::VolatileLoad)
-            || (operation == Operation::Call && self.calls_wait)
-    }
-
     fn joins(&self, operation: Operation) -> bool {
         operation == Operation::Barrier
             || (operation == Operation::WaveBarrier && self.wave_barriers_join)
@@ -42,13 +36,13 @@ impl<'a> Flow<'a> {
         });
         loops.filter(|body| {
             let body = &operations[body.clone()];
-            body.iter().any(|&it| self.waits(it)) && !body.iter().any(|&it| self.joins(it))
+            body.iter().any(|&it| self.calls.does(it, WAITS))
+                && !body.iter().any(|&it| self.joins(it))
         })
     }
 
-    /// What a wave can come to between such a loop and a barrier, on any path. A call leaves it in
-    /// each of the states `after_call`.
-    pub fn while_apart(&self, after_call: &[State]) -> Vec<(Operation<'a>, State)> {
+    /// What a wave can come to between such a loop and a barrier, on any path.
+    pub fn while_apart(&self) -> Vec<(Operation<'a>, State)> {
         let operations = &self.function.operations;
         let mut left = Vec::new();
         for body in self.waiting_loops() {
@@ -56,9 +50,8 @@ impl<'a> Flow<'a> {
             let exits = body.clone().flat_map(|at| self.next(at)).filter(|it| !body.contains(it));
             left.extend(exits.map(|exit| (exit, state)));
         }
-        for call in (0..operations.len()).filter(|&at| operations[at] == Operation::Call) {
-            left.extend(after_call.iter().map(|&state| (call + 1, state)));
-        }
+        let calls = (0..operations.len()).filter(|&at| self.calls.does(operations[at], SPLITS));
+        left.extend(calls.map(|call| (call + 1, State::Apart)));
         let (mut seen, mut reached) = (HashSet::new(), Vec::new());
         while let Some((at, state)) = left.pop() {
             let Some(&operation) = operations.get(at) else { continue };
@@ -69,7 +62,7 @@ impl<'a> Flow<'a> {
             let state = match operation {
                 Operation::Atomic(_) if self.takes_lock(operation) => State::Excused,
                 Operation::Release(_) if state == State::Excused => State::Apart,
-                Operation::SharedStore if state == State::Apart => State::Stored,
+                _ if state == State::Apart && self.calls.does(operation, STORES) => State::Stored,
                 _ => state,
             };
             left.extend(self.next(at).map(|next| (next, state)));
@@ -81,8 +74,9 @@ impl<'a> Flow<'a> {
         let stores =
             body.contains(&Operation::SharedStore) || body.contains(&Operation::OtherStore);
         let is_sum = stores && !body.iter().any(|it| matches!(it, Operation::Atomic(_)));
-        let is_lock = body.iter().any(|&it| self.takes_lock(it));
-        if is_sum || is_lock { State::Excused } else { State::Apart }
+        let is_released = body.iter().any(|it| matches!(it, Operation::Release(_)));
+        let holds_lock = !is_released && body.iter().any(|&it| self.takes_lock(it));
+        if is_sum || holds_lock { State::Excused } else { State::Apart }
     }
 
     fn takes_lock(&self, operation: Operation) -> bool {
@@ -95,11 +89,13 @@ impl<'a> Flow<'a> {
         self.function.labels.get(label).copied()
     }
 
-    fn next(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
+    fn next(&self, at: usize) -> impl Iterator<Item = usize> {
         let goes_on = !matches!(
             self.function.operations[at],
             Operation::Return | Operation::Branch { is_conditional: false, .. }
         );
-        goes_on.then_some(at + 1).into_iter().chain(self.target(at))
+        let is_switch = self.function.operations[at] == Operation::Switch;
+        let cases = is_switch.then(|| self.function.labels.values().copied()).into_iter().flatten();
+        goes_on.then_some(at + 1).into_iter().chain(self.target(at)).chain(cases)
     }
 }

@@ -23,7 +23,10 @@ pub(crate) enum Operation<'a> {
     WaveBarrier,
     /// Each of HIP's shuffles and votes begins with it.
     ActiveMask,
-    Call,
+    /// Of a function, or through a register.
+    Call(&'a str),
+    /// A jump through a table.
+    Switch,
     Branch {
         label: &'a str,
         is_conditional: bool,
@@ -33,8 +36,8 @@ pub(crate) enum Operation<'a> {
 
 #[derive(Default)]
 pub(crate) struct Function<'a> {
-    /// The line that declares it.
-    pub head: &'a str,
+    pub name: &'a str,
+    pub is_kernel: bool,
     pub operations: Vec<Operation<'a>>,
     /// One for each operation.
     pub places: Vec<Place>,
@@ -64,9 +67,11 @@ impl<'a> Listing<'a> {
     }
 
     fn read(&mut self, lines: &[&'a str]) {
-        let mut function = Function { head: lines[0], ..Function::default() };
+        let head = lines[0].trim_end_matches(['(', ')', ' ']);
+        let (name, is_kernel) = (head.rsplit(' ').next().unwrap_or(head), head.contains(".entry "));
+        let mut function = Function { name, is_kernel, ..Function::default() };
         let (mut place, mut registers) = (Place::default(), None);
-        for line in lines {
+        for (number, line) in lines.iter().enumerate() {
             let mut words = words(line).skip_while(|word| word.starts_with('@'));
             let name = words.next().unwrap_or_default();
             let is = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
@@ -95,7 +100,8 @@ impl<'a> Listing<'a> {
                 "bar" if is(&["bar.warp"]) => Some(Operation::WaveBarrier),
                 "bar" | "barrier" => Some(Operation::Barrier),
                 "activemask" => Some(Operation::ActiveMask),
-                "call" => Some(Operation::Call),
+                "call" => callee(&lines[number..]).map(Operation::Call),
+                "brx" => Some(Operation::Switch),
                 "bra" => words
                     .next()
                     .map(|label| Operation::Branch { label, is_conditional: line.contains('@') }),
@@ -115,6 +121,12 @@ impl<'a> Listing<'a> {
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split([' ', '\t', ',', ';', '{', '}', '[', ']']).filter(|word| !word.is_empty())
+}
+
+/// It follows the result, which is in brackets, on the same line or the next.
+fn callee<'a>(lines: &[&'a str]) -> Option<&'a str> {
+    let words = lines.iter().flat_map(|line| words(line));
+    words.skip_while(|word| !word.starts_with("call")).skip(1).find(|word| !word.starts_with('('))
 }
 
 fn address(operand: &str) -> Address<'_> {

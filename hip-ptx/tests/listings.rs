@@ -28,7 +28,10 @@ fn any_path_from_a_waiting_loop_counts() {
             ("", "SPIN | atom.global.exch.b32 %r6, [%rd1], 0; | NEED"),
             ("", "$L2: | ld.volatile.global.u32 %r1, [%rd1]; | @%p1 bra $L2; | NEED"),
             ("NEED", "SPIN | call.uni f;"),
-            ("SPIN", "call.uni f; | NEED"),
+            ("SPIN", "call.uni (retval0), | f, | ( | NEED"),
+            ("SPIN", "call %rd5, (); | NEED"),
+            ("", "$L3: | SPIN | atom.global.exch.b32 %r6, [%rd1], 0; | @%p2 bra $L3; | NEED"),
+            ("", "SPIN | brx.idx %r7, $Lt; | ret; | $L2: | NEED"),
         ] {
             let [called, kernel] = [called, kernel].map(|it| it.replace("NEED", need));
             assert_eq!(verdicts(&called, &kernel), [true; 2], "{called} :: {kernel}");
@@ -49,6 +52,13 @@ fn other_loops_and_joined_waves_are_left_alone() {
     ] {
         assert_eq!(verdicts("", kernel), [false; 2], "{kernel}");
     }
+}
+
+#[test]
+fn a_call_does_only_what_its_own_function_does() {
+    let looped =
+        |callee| verdicts("SPIN", &format!("$L2: | call {callee}; | @%p2 bra $L2; | EXCHANGE"));
+    assert_eq!((looped("f"), looped("vprintf")), ([true; 2], [false; 2]));
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl<'a> Edits<'a> {
         tokens.for_each(|token| self.replace(token, ""));
     }
 
-    /// `text` must be no longer than the token.
+    /// Only a token's first replacement counts. A longer `text` moves the columns after it.
     pub fn replace(&mut self, token: usize, text: &str) {
         let width = self.tokens.span(token).len();
         self.changes.push((token, Place::Instead, format!("{text:width$}")));

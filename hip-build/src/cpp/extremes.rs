@@ -1,10 +1,14 @@
-//! Shows device functions the `min` and `max` of `hip/detail/min_max.h`.
+//! Shows device functions the `min` and `max` that `hip/detail/min_max.h` keeps for them.
+//!
+//! The compiler still chooses among those and the program's own.
 
 use super::{Edits, Function, Tokens};
 
-const NAMESPACE: &str = "::hip_detail::on_device";
+const DIRECTIVE: &str = "using namespace ::hip_detail::on_device;";
 
-/// The compiler still chooses among these overloads and the program's own.
+/// The namespace that stands in for the global one.
+const QUALIFIED: &str = "hip_detail::qualified";
+
 pub(crate) fn show_device_extremes(tokens: &Tokens, function: &Function, edits: &mut Edits) {
     let Function { head, brace } = function;
     let initialisers = tokens.until(head.clone(), &[":"]);
@@ -12,26 +16,36 @@ pub(crate) fn show_device_extremes(tokens: &Tokens, function: &Function, edits: 
     for name in initialisers..tokens.close(*brace) {
         let word @ ("min" | "max") = tokens.at(name) else { continue };
         is_named_in_body |= name > *brace;
-        if tokens.at(name + 1) != "(" {
-            continue;
-        }
         // A directive in the body reaches neither `::min` nor a constructor's initialisers.
-        let opening = match tokens.before(name) {
+        match tokens.before(name) {
             "::" if tokens.is_global_scope(name - 1) => {
-                edits.remove(name - 1..name);
-                edits.insert_after(name, ")");
-                format!("using ::{word}; using {NAMESPACE}::{word}; (")
+                edits.replace(name, &format!("{QUALIFIED}::{word}"));
             }
-            "::" | "." | "->" => continue,
-            _ if (initialisers..*brace).contains(&tokens.enclosing(name)) => {
-                format!("using namespace {NAMESPACE}; ")
+            "::" | "." | "->" => {}
+            _ if name > *brace || tokens.at(name + 1) != "(" => {}
+            _ if tokens.enclosing(name) > initialisers => {
+                edits.insert_before(name, format!("__extension__ ({{ {DIRECTIVE} "));
+                edits.insert_after(tokens.close(name + 1), "; })");
             }
-            _ => continue,
-        };
-        edits.insert_after(name - 1, format!(" __extension__ ({{ {opening}"));
-        edits.insert_after(tokens.close(name + 1), "; })");
+            _ => {}
+        }
     }
     if is_named_in_body {
-        edits.insert_after(*brace, format!(" using namespace {NAMESPACE};"));
+        edits.insert_after(*brace, format!(" {DIRECTIVE}"));
+    }
+}
+
+/// Adds each global `min` and `max` of the program's own to the stand-in namespace.
+pub(crate) fn follow_global_extremes(tokens: &Tokens, edits: &mut Edits) {
+    let first = tokens.find(0..tokens.len(), "qualified").unwrap_or(tokens.len());
+    let mut start = 0;
+    while start < tokens.len() {
+        let end = tokens.until(start..tokens.len(), &[";", "{"]);
+        let name = tokens.until(start..end, &["min", "max", "=", ":", ","]);
+        let is_own_name = tokens.before(name) != "::" || tokens.at(start) == "using";
+        start = tokens.skip(end);
+        if let (word @ ("min" | "max"), true) = (tokens.at(name), is_own_name && name > first) {
+            edits.insert_after(start - 1, format!(" namespace {QUALIFIED} {{ using ::{word}; }}"));
+        }
     }
 }

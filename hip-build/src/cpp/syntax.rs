@@ -146,8 +146,8 @@ impl Tokens<'_> {
         functions.retain(|Function { head, brace }| {
             let word = self.until(head.clone(), &["constexpr"]);
             let is_variable = self.at(self.until(word..*brace, &["operator", "="])) == "=";
-            let is_named = !matches!(self.before(word), "if" | ")") && word < *brace;
-            is_named && !is_variable && !self.origin(*brace).is_system
+            let is_own = word < *brace && self.before(word) != "if";
+            is_own && !is_variable && !self.origin(*brace).is_system
         });
         functions
     }
@@ -172,6 +172,10 @@ impl Tokens<'_> {
 
     pub fn is_marked_for_device(&self, mut head: Range<usize>) -> bool {
         head.any(|at| matches!(self.at(at), "__global__" | "__device__"))
+    }
+
+    pub fn is_for_device_only(&self, head: Range<usize>) -> bool {
+        self.is_marked_for_device(head.clone()) && self.find(head, "__host__").is_none()
     }
 
     fn follows_name(&self, at: usize) -> bool {
@@ -260,7 +264,7 @@ impl Tokens<'_> {
     /// Whether the `::` at `index` begins a name, and follows no class or namespace.
     pub fn is_global_scope(&self, index: usize) -> bool {
         match self.before(index) {
-            ">" => self.open_angle(index - 1).is_none(),
+            ">" => self.open_angle(index - 1).is_none_or(|open| !self.opens_arguments(open)),
             ")" => self.before(self.open(index - 1)) != "decltype",
             word => !self.is_word(index.wrapping_sub(1)) || LEAD_INS.contains(&word),
         }

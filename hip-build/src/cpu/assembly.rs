@@ -127,11 +127,19 @@ fn path(line: &str) -> Option<String> {
     parts.collect::<PathBuf>().into_os_string().into_string().ok()
 }
 
-/// The instances of `__device__` variable templates, which the rewriting has marked.
+/// The instances of `__device__` variable templates, which the rewriting has made protected. A
+/// program's own protected functions have no such size, and its global variables no such name.
 pub(super) fn variable_instances(assembly: &str) -> impl Iterator<Item = String> {
-    assembly.lines().filter_map(|line| match Line::parse(line) {
-        Line::Protected(name) => Some(name.to_owned()),
-        _ => None,
+    let mut protected = "";
+    assembly.lines().filter_map(move |line| {
+        match Line::parse(line) {
+            Line::Protected(name) if name.starts_with("_Z") && name.ends_with('E') => {
+                protected = name
+            }
+            Line::Size { name, .. } if name == protected => return Some(name.to_owned()),
+            _ => {}
+        }
+        None
     })
 }
 

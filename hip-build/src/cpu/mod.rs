@@ -14,7 +14,7 @@ mod rewrite;
 
 pub use headers::{HEADERS, write_headers};
 
-use crate::cpp::{Function, Tokens, show_device_extremes};
+use crate::cpp::Tokens;
 use crate::{Error, Result, run};
 use assembly::Hooks;
 use outline::Outline;
@@ -132,13 +132,7 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
     };
     let relocatable = compiler.get_args().any(|flag| flag == RELOCATABLE);
     let outline = Outline::new(&tokens, &first, relocatable);
-    // Only the compiler can tell which lambdas and `constexpr` functions a kernel calls.
-    for (brace, head) in tokens.device_functions() {
-        let is_marked = tokens.is_marked_for_device(head.clone());
-        if !is_marked && outline.calls_host_extreme(brace..tokens.skip(brace)) {
-            show_device_extremes(&tokens, &Function { head, brace }, &mut edits);
-        }
-    }
+    rewrite::show_extremes_at(&tokens, &outline.extremes, &mut edits);
     let uses_volatile = progress::record_progress(&tokens, &outline, &mut edits);
 
     // Without a wave operation, a source's choice of 32 over 64 is likely about something else.

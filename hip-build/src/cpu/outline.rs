@@ -21,8 +21,10 @@ pub(super) struct Outline {
     /// The tokens that begin a call which can reach a wave operation or volatile memory.
     waves: BTreeSet<usize>,
     volatiles: BTreeSet<usize>,
-    /// The tokens at which a function that device code reaches calls the host's `min` or `max`.
-    extremes: BTreeSet<usize>,
+    /// The tokens that begin a call in a function which device code reaches.
+    device_calls: BTreeSet<usize>,
+    /// Those of them whose call is of the host's `min` or `max`.
+    pub extremes: BTreeSet<usize>,
     /// Whether device code can reach `malloc` or `new`.
     pub allocates: bool,
     /// The symbols of the device functions that other files must not see.
@@ -66,20 +68,16 @@ impl Outline {
         if !seeds.is_empty() {
             seeds.push(UNKNOWN);
         }
-        let mut marked = tokens.device_functions();
-        marked.retain(|_, head| tokens.is_marked_for_device(head.clone()));
-        let bodies: Vec<_> = marked.into_keys().map(|brace| brace..tokens.skip(brace)).collect();
-        let is_for_device = |functions| {
-            let calls = calls_that_reach(&callers, functions);
-            bodies.iter().any(|body| calls.range(body.clone()).next().is_some())
+        let on_device = device_code(tokens, &callers, relocatable);
+        let device_calls = |test: &dyn Fn(&str) -> bool| {
+            let calls = called(test).into_iter().flat_map(|it| &callers[it]);
+            calls.filter(|(caller, _)| on_device.contains(caller))
         };
-        let extremes = called(&|it| it.starts_with("_Z3minI") || it.starts_with("_Z3maxI"));
-        let extremes = extremes.into_iter().flat_map(|it| &callers[it]);
         Self {
-            extremes: extremes
-                .filter_map(|it| it.1.filter(|_| is_for_device(vec![it.0])))
-                .collect(),
-            allocates: is_for_device(called(&is_allocator)),
+            device_calls: device_calls(&|_| true).filter_map(|it| it.1).collect(),
+            extremes: device_calls(&is_host_extreme).filter_map(|it| it.1).collect(),
+            // A function for both sides may be reached through a pointer.
+            allocates: device_code(tokens, &callers, true).into_iter().any(is_allocator),
             waves: calls_that_reach(&callers, seeds),
             volatiles: calls_that_reach(&callers, called(&is_volatile)),
             private: if relocatable { HashSet::new() } else { private(tokens, &definitions) },
@@ -94,8 +92,8 @@ impl Outline {
         self.waves.range(tokens).nth(1).is_some()
     }
 
-    pub fn calls_host_extreme(&self, tokens: Range<usize>) -> bool {
-        self.extremes.range(tokens).next().is_some()
+    pub fn calls_on_device(&self, tokens: Range<usize>) -> bool {
+        self.device_calls.range(tokens).next().is_some()
     }
 
     pub fn reaches_volatile(&self, tokens: Range<usize>) -> bool {
@@ -105,6 +103,37 @@ impl Outline {
 
 fn is_allocator(symbol: &str) -> bool {
     matches!(symbol, "malloc" | "_Znwm" | "_Znam" | "_ZnwmSt11align_val_t" | "_ZnamSt11align_val_t")
+}
+
+fn is_host_extreme(symbol: &str) -> bool {
+    ["_Z3minI", "_Z3maxI", "_ZSt3minI", "_ZSt3maxI"].iter().any(|start| symbol.starts_with(start))
+}
+
+/// The kernels and device functions that make calls, and all that those can reach by name. One that
+/// is for the host too counts only if it is reached, or with `both_sides`.
+fn device_code<'a>(tokens: &Tokens, callers: &Callers<'a>, both_sides: bool) -> HashSet<&'a str> {
+    let mut is_inside = vec![false; tokens.len() + 1];
+    for (brace, head) in tokens.device_functions() {
+        let is_marked = tokens.is_marked_for_device(head.clone());
+        if (both_sides && is_marked) || tokens.is_for_device_only(head.clone()) {
+            is_inside[head.start..tokens.close(brace)].fill(true);
+        }
+    }
+    let (mut callees, mut left) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for (&callee, calls) in callers {
+        for &(caller, token) in calls {
+            callees.entry(caller).or_default().push(callee);
+            if token.is_some_and(|at| is_inside.get(at) == Some(&true)) {
+                left.push(caller);
+            }
+        }
+    }
+    let mut reached = HashSet::new();
+    while let Some(function) = left.pop() {
+        reached.insert(function);
+        left.extend(callees.remove(function).unwrap_or_default());
+    }
+    reached
 }
 
 /// How a function is defined.

@@ -81,9 +81,7 @@ fn merge(for_host: &[u8], for_device: &[u8]) -> Vec<u8> {
         let replaced = bytes(&host, &host_body);
         merged.extend(&for_host[copied..replaced.start]);
         merged.push(b'{');
-        let is_device_only = device.is_marked_for_device(head.clone())
-            && device.find(head.clone(), "__host__").is_none();
-        if !is_device_only {
+        if !device.is_for_device_only(head.clone()) {
             merged.extend(b" if (::hip_cpu::is_host_side()) ");
             merged.extend(&for_host[replaced.clone()]);
             merged.extend(format!(" else\n# {}\n", device.origin(device_body.start).line).bytes());

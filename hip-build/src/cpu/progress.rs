@@ -44,6 +44,10 @@ impl Recorder<'_, '_> {
         let Some(word) = tokens.find(head.clone(), "constexpr") else {
             return true;
         };
+        if !self.outline.calls_on_device(body.clone()) && !tokens.is_marked_for_device(head.clone())
+        {
+            return false;
+        }
         let is_branch = |at| matches!(tokens.at(at), "if" | "for" | "while" | "switch");
         let skips_wave = |at| {
             tokens.conditional_operands(at).into_iter().any(|it| self.outline.reaches_wave(it))

@@ -5,7 +5,7 @@
 mod rejoin;
 mod stubs;
 
-use crate::cpp::{Edits, Function, Tokens, show_device_extremes};
+use crate::cpp::{Edits, Function, Tokens, follow_global_extremes, show_device_extremes};
 use crate::{Error, Result, run};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,7 +56,8 @@ const MIXED_EXTREME: &str = "// min or max of two types";
 fn with_device_extremes(source: &[u8]) -> Vec<u8> {
     let tokens = Tokens::new(source);
     let mut edits = Edits::new(&tokens);
-    for function in functions_after(&tokens, "on_device") {
+    follow_global_extremes(&tokens, &mut edits);
+    for function in functions_after(&tokens, "qualified") {
         // A lambda sees what its function does.
         if tokens.at(function.head.start) != "["
             || tokens.find(function.head.clone(), "device").is_some()

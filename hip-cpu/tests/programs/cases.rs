@@ -59,6 +59,7 @@ const DEVICE: &[Case] = &[
     case("waits_for_later_blocks").with("THREADS=1"),
     case("streams_wait_for_later_blocks").with("THREADS=2"),
     case("mixed_extremes"),
+    case("the_host_keeps_its_extremes"),
     case("heap"),
     case("half_types"),
     case("intrinsics"),

@@ -193,7 +193,7 @@ __device__ constexpr int count_in_turns(Function count) {
 
 // Device code may call a constexpr function that has no marker.
 template <class Function>
-constexpr int count_by_side(Function count) {
+__forceinline__ constexpr int count_by_side(Function count) {
   return threadIdx.x < 10 ? count() : -count();
 }
 
@@ -352,7 +352,23 @@ CASE(mixed_extremes) {
     out[0] = on_device(7, 9), out[1] = ::max(7l, 5) / 2, out[2] = halve_least(7, 9u);
   });
   CHECK(out[0] == 3.5 && out[min(1u, 3)] == 3.5 && out[2] == 3.5 && on_host(7, 9) == 3);
-  CHECK(min<size_t>(size_t(-1), 5) == 5);
+}
+
+template <class Function>
+__host__ __device__ double call(Function function) {
+  return function();
+}
+
+CASE(the_host_keeps_its_extremes) {
+  using namespace std;
+  double* out = managed<double>(2);
+  const auto launcher = [=](int a, unsigned b) {
+    launch(1, 1, [=] { out[0] = min(a, b) / 2, out[1] = max(double(NAN), 1.0); });
+    return min(a, b) / 2;
+  };
+  CHECK(launcher(7, 9) == 3 && out[0] == 3.5 && out[1] == 1);
+  CHECK(call([] { return min(7, 9u) / 2; }) == 3);
+  CHECK(min<size_t>(size_t(-1), 5) == 5 && std::isnan(max(double(NAN), 1.0)));
 }
 
 // Every finite value converts both ways, and every midpoint goes to its even neighbour.

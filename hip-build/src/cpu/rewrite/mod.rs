@@ -3,7 +3,7 @@
 mod kernels;
 mod variables;
 
-use crate::cpp::{Edits, Function, MARKERS, Tokens, show_device_extremes};
+use crate::cpp::{Edits, Function, MARKERS, Tokens, follow_global_extremes, show_device_extremes};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -21,12 +21,27 @@ pub(super) fn rewrite<'a>(tokens: &'a Tokens<'a>) -> Edits<'a> {
         declared_bounds: BTreeMap::new(),
     };
     (0..tokens.len()).for_each(|index| rewriter.visit(index));
+    follow_global_extremes(tokens, &mut rewriter.edits);
     for (brace, head) in tokens.device_functions() {
         if tokens.is_marked_for_device(head.clone()) {
             show_device_extremes(tokens, &Function { head, brace }, &mut rewriter.edits);
         }
     }
     rewriter.edits
+}
+
+/// Does for the lambdas and `constexpr` functions that make these calls what `rewrite` does for
+/// marked functions. Only the compiler can tell which of them a kernel reaches.
+pub(super) fn show_extremes_at(tokens: &Tokens, calls: &BTreeSet<usize>, edits: &mut Edits) {
+    let mut left = calls.clone();
+    // An inner function comes first, and takes its calls from those round it.
+    for (brace, head) in tokens.device_functions().into_iter().rev() {
+        let own = Vec::from_iter(left.range(brace..tokens.skip(brace)).copied());
+        own.iter().for_each(|call| _ = left.remove(call));
+        if !own.is_empty() && !tokens.is_marked_for_device(head.clone()) {
+            show_device_extremes(tokens, &Function { head, brace }, edits);
+        }
+    }
 }
 
 /// GCC calls no hook where a structure is stored from a call or loaded for one, nor in the standard

@@ -95,8 +95,9 @@ HIP_DETAIL_CALL constexpr Real as_doubles(A a, B b) {
 
 }  // namespace hip_detail
 
-// All are templates, so that a program's own functions take precedence. These are more special than
-// std::min, which treats NaN otherwise.
+// For device code. They yield to a program's own functions, but are more special than its templates
+// and than std::min, which treat NaN otherwise.
+namespace hip_detail::one_type {
 #define HIP_DETAIL_SAME(T)                    \
   template <int = 0>                          \
   HIP_DETAIL_CALL constexpr T min(T a, T b) { \
@@ -115,6 +116,12 @@ HIP_DETAIL_SAME(unsigned long long)
 HIP_DETAIL_SAME(float)
 HIP_DETAIL_SAME(double)
 #undef HIP_DETAIL_SAME
+}  // namespace hip_detail::one_type
+
+#ifdef __CUDA_ARCH__
+using hip_detail::one_type::max;
+using hip_detail::one_type::min;
+#endif
 
 // The packs rank a program's own templates first, then those of `on_device`, and these last.
 template <class A, class... B>
@@ -131,6 +138,9 @@ HIP_DETAIL_CALL constexpr auto max(A a, B... b)
 // In device code, hipcc makes doubles of two numbers of different types. Host code keeps its
 // integers, so hip-build opens this namespace in device functions alone.
 namespace hip_detail::on_device {
+using one_type::max;
+using one_type::min;
+
 template <class A, class B, class... None>
 HIP_DETAIL_CALL constexpr auto min(A a, B b, None... none)
     -> decltype(as_doubles<false>(a, b, none...)) {
@@ -143,6 +153,14 @@ HIP_DETAIL_CALL constexpr auto max(A a, B b, None... none)
 }
 }  // namespace hip_detail::on_device
 #undef HIP_DETAIL_CALL
+
+// What hip-build puts for `::min` in device code.
+namespace hip_detail::qualified {
+using ::max;
+using ::min;
+using on_device::max;
+using on_device::min;
+}  // namespace hip_detail::qualified
 
 #ifdef __CUDACC_RTC__
 using hip_detail::on_device::max;
