@@ -135,6 +135,8 @@ const CHECKED: &[Case] = &[
     case("missing_step").says("*thread (16, 0, 0): race: no barrier or wave operation between its read at *:1002 and the write at *:1001 by thread (15, 0, 0) of the same wave, *"),
     case("missing_barrier_before_reuse").says("*kernel reuse, *race: * its read at *:1013 and the write at *:1011 by thread (0, 0, 0)*dynamic shared memory"),
     case("missing_barrier_after_atomics").says("*race: * its atomic or volatile write at *:1023 and the read at *:1024 *"),
+    case("missing_barrier_before_atomics").says("*thread (64, 0, 0): race: no barrier between its atomic * at *:1115 and the write at *:1112 by thread (0, 0, 0), *"),
+    case("one_block_clears_what_others_add_to").with("THREADS=1").says("*block (1, 0, 0), *race: no fence and atomic between its atomic * at *:1117 and the write at *:1113 by block (0, 0, 0), *"),
     case("blocks_add_without_atomics").says(
         "hip-cpu: kernel add, block (1, 0, 0), thread (0, 0, 0): race: no fence and atomic between its read at *:1030 \
          and the write at *:1030 by block (0, 0, 0), thread (0, 0, 0), at offset 0 of 4 bytes of device memory at 0x*",

@@ -194,6 +194,28 @@ CASE(negative_unsigned_short) {
 
 CASE(byte_beyond_an_int) { narrow<<<1, 1>>>(managed<uchar>(), 1e10), expect(hipErrorLaunchFailure); }
 
+#line 1110
+__global__ void clear_and_count(int* total, bool waits) {
+  __shared__ int count;
+  if (threadIdx.x == 0) count = 0;
+  if (threadIdx.x + blockIdx.x == 0) *total = 0;
+  if (waits) __syncthreads();
+  atomicAdd(&count, 1);
+  __syncthreads();
+  if (threadIdx.x == 0) atomicAdd(total, count);
+}
+
+CASE(missing_barrier_before_atomics) {
+  int* total = managed<int>();
+  clear_and_count<<<1, 64>>>(total, false), finish();
+  CHECK(*total == 64);
+  clear_and_count<<<1, 128>>>(total, false), expect(hipErrorLaunchFailure);
+}
+
+CASE(one_block_clears_what_others_add_to) {
+  clear_and_count<<<2, 128>>>(managed<int>(), true), expect(hipErrorLaunchFailure);
+}
+
 struct Sound {
   int flag, locked, lock, sum;
   float product;

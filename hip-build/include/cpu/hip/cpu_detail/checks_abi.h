@@ -21,7 +21,8 @@ constexpr uint64_t atomic_flag = 32;
 constexpr uint64_t readable_flag = 16;  // any thread may read what this wrote
 constexpr uint64_t all_bytes = 15;
 
-// The latest write and the earliest unordered read of four bytes.
+// The latest write and the earliest unordered read of four bytes. With the atomic flag, `read` is
+// instead a plain write that atomics have followed, such as the one that cleared a counter.
 struct Cell {
   volatile uint64_t write, read;
 };
