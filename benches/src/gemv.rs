@@ -124,6 +124,7 @@ impl Gemv {
     }
 
     /// Returns whether the library takes this shape.
+    #[cfg_attr(not(feature = "algorithms"), allow(dead_code))]
     pub fn transpose(
         &self,
         matrix: &DeviceMatrix<f32>,
