@@ -38,7 +38,7 @@ step "HIP 5.2, with no target set"
 quietly cargo build "${workspace[@]}" --example rowsum
 [[ $(targets_in "$rowsum") == *gfx906,gfx908,gfx90a* ]] || fail "only $(targets_in "$rowsum") by default"
 step "HIP 5.2"
-GPU_TARGETS=gfx906 check
+GPU_TARGETS=gfx906,gfx90a check
 step "HIP 5.7"
 GPU_TARGETS=gfx906,gfx942 check in_hip_5_7
 same "$(sources)" "$before" "the source files after both builds"

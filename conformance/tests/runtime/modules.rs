@@ -97,8 +97,10 @@ fn run_source(body: &str) -> Result<Vec<i32>> {
 #[test]
 fn run_time_source_has_hips_min_and_constructors() -> Result<()> {
     let body = "struct { int min, max; } range{-1, 1};
-        out[threadIdx.x] = ::min(range.min, threadIdx.x) / 2 * int4(14).w;";
+        out[threadIdx.x] = min(range.min, threadIdx.x) * int4(7).w;";
     assert_eq!(run_source(body)?, [-7; 64]);
+    let halved = "out[threadIdx.x] = ::min(-1, threadIdx.x) / 2 * 14;";
+    assert_eq!(run_source(halved)?, [-7; 64]);
     Ok(())
 }
 

@@ -191,9 +191,14 @@ __device__ constexpr int count_in_turns(Function count) {
   return total;
 }
 
+template <class Function>
+__device__ constexpr int count_by_side(Function count) {
+  return threadIdx.x < 10 ? count() : -count();
+}
+
 // Device code may call a constexpr function that has no marker.
 template <class Function>
-__forceinline__ constexpr int count_by_side(Function count) {
+__forceinline__ constexpr int count_unmarked(Function count) {
   return threadIdx.x < 10 ? count() : -count();
 }
 
@@ -213,6 +218,7 @@ CASE(divergence_within_an_expression) {
     assert(sum == 65 + (t >= 5));
     assert(count_in_turns(Count()) == 32);
     assert(count_by_side(Count()) == (t < 10 ? 10 : -54));
+    assert(count_unmarked(Count()) == (t < 10 ? 10 : -54));
     int moved = 1;
     const int total = static_cast<int&&>(moved) + __shfl(t, 1) + __shfl(t, 2);
     assert(total == 4);
@@ -338,6 +344,10 @@ CASE(streams_wait_for_later_blocks) {
   CHECK(counts[0] + counts[1] + counts[2] == 9);
 }
 
+__global__ void halve_extremes(double* out) {
+  out[0] = min(-1, 5u) / 2, out[1] = max(7l, 5) / 2, out[2] = max(7, 5) / 2;
+}
+
 template <class A, class B>
 constexpr double halve_least(A a, B b) {
   return min(a, b) / 2;
@@ -346,6 +356,10 @@ constexpr double halve_least(A a, B b) {
 CASE(mixed_extremes) {
   using namespace std;
   double* out = managed<double>(max(3u, 1));
+  halve_extremes<<<1, 1>>>(out);
+  finish();
+  CHECK(out[0] == -0.5 && out[1] == 3.5 && out[min(2u, 3)] == 3);
+
   const auto on_host = [](int a, unsigned b) { return min(a, b) / 2; };
   const auto on_device = [](int a, unsigned b) { return min(a, b) / 2; };
   launch(1, 1, [=] {
