@@ -6,9 +6,11 @@ use super::{Edits, Function, Tokens};
 
 const DIRECTIVE: &str = "using namespace ::hip_detail::on_device;";
 
-/// The namespace that stands in for the global one.
-const QUALIFIED: &str = "hip_detail::qualified";
+/// The namespace in `hip_detail` that stands in for the global one. It is the header's last, so code
+/// after its name can use all of the header.
+pub(crate) const QUALIFIED: &str = "qualified";
 
+/// Makes `min` and `max` in one function find the device's overloads.
 pub(crate) fn show_device_extremes(tokens: &Tokens, function: &Function, edits: &mut Edits) {
     let Function { head, brace } = function;
     let initialisers = tokens.until(head.clone(), &[":"]);
@@ -19,7 +21,7 @@ pub(crate) fn show_device_extremes(tokens: &Tokens, function: &Function, edits: 
         // A directive in the body reaches neither `::min` nor a constructor's initialisers.
         match tokens.before(name) {
             "::" if tokens.is_global_scope(name - 1) => {
-                edits.replace(name, &format!("{QUALIFIED}::{word}"));
+                edits.replace(name, &format!("hip_detail::{QUALIFIED}::{word}"));
             }
             "::" | "." | "->" => {}
             _ if name > *brace || tokens.at(name + 1) != "(" => {}
@@ -37,15 +39,19 @@ pub(crate) fn show_device_extremes(tokens: &Tokens, function: &Function, edits: 
 
 /// Adds each global `min` and `max` of the program's own to the stand-in namespace.
 pub(crate) fn follow_global_extremes(tokens: &Tokens, edits: &mut Edits) {
-    let first = tokens.find(0..tokens.len(), "qualified").unwrap_or(tokens.len());
+    let first = tokens.find(0..tokens.len(), QUALIFIED).unwrap_or(tokens.len());
     let mut start = 0;
     while start < tokens.len() {
         let end = tokens.until(start..tokens.len(), &[";", "{"]);
         let name = tokens.until(start..end, &["min", "max", "=", ":", ","]);
         let is_own_name = tokens.before(name) != "::" || tokens.at(start) == "using";
         start = tokens.skip(end);
-        if let (word @ ("min" | "max"), true) = (tokens.at(name), is_own_name && name > first) {
-            edits.insert_after(start - 1, format!(" namespace {QUALIFIED} {{ using ::{word}; }}"));
+        let word = tokens.at(name);
+        if matches!(word, "min" | "max") && is_own_name && name > first {
+            edits.insert_after(
+                start - 1,
+                format!(" namespace hip_detail::{QUALIFIED} {{ using ::{word}; }}"),
+            );
         }
     }
 }

@@ -140,14 +140,14 @@ impl Tokens<'_> {
         markers.filter_map(function).collect()
     }
 
-    /// Those outside system headers. Device code may call one that has no marker.
+    /// The `constexpr` functions outside system headers. Device code may call one that has no marker.
     pub fn constexpr_functions(&self) -> Vec<Function> {
         let mut functions = self.functions("constexpr");
         functions.retain(|Function { head, brace }| {
             let word = self.until(head.clone(), &["constexpr"]);
             let is_variable = self.at(self.until(word..*brace, &["operator", "="])) == "=";
-            let is_own = word < *brace && self.before(word) != "if";
-            is_own && !is_variable && !self.origin(*brace).is_system
+            let is_specifier = word < *brace && self.before(word) != "if";
+            is_specifier && !is_variable && !self.origin(*brace).is_system
         });
         functions
     }
@@ -163,11 +163,16 @@ impl Tokens<'_> {
         all.into_iter().flatten().map(|it| (it.brace, it.head)).collect()
     }
 
-    /// Those of them whose braces hold statements or nothing, and no initialiser.
+    /// Those of them that have a body.
     pub fn device_functions(&self) -> BTreeMap<usize, Range<usize>> {
         let mut heads = self.device_heads();
-        heads.retain(|&brace, _| matches!(self.before(self.close(brace)), ";" | "}" | "{"));
+        heads.retain(|&brace, _| self.is_body(brace));
         heads
+    }
+
+    /// Whether the braces hold statements or nothing, and so are no list of initial values.
+    pub fn is_body(&self, brace: usize) -> bool {
+        matches!(self.before(self.close(brace)), ";" | "}" | "{")
     }
 
     pub fn is_marked_for_device(&self, mut head: Range<usize>) -> bool {

@@ -127,34 +127,37 @@ fn path(line: &str) -> Option<String> {
     parts.collect::<PathBuf>().into_os_string().into_string().ok()
 }
 
-/// The instances of `__device__` variable templates, which the rewriting has made protected. A
-/// program's own protected functions have no such size, and its global variables no such name.
-pub(super) fn variable_instances(assembly: &str) -> impl Iterator<Item = String> {
-    let mut protected = "";
-    assembly.lines().filter_map(move |line| {
+/// The name and size of each instance of a `__device__` variable template.
+///
+/// The rewriting has made them protected. A program may protect its own symbols too, but only a
+/// variable's size is a number, and a plain global's name is not mangled.
+pub(super) fn variable_instances(assembly: &str) -> Vec<(&str, usize)> {
+    let (mut instances, mut protected) = (Vec::new(), "");
+    for line in assembly.lines() {
         match Line::parse(line) {
             Line::Protected(name) if name.starts_with("_Z") && name.ends_with('E') => {
                 protected = name
             }
-            Line::Size { name, .. } if name == protected => return Some(name.to_owned()),
+            Line::Size { name, bytes } if name == protected => instances.push((name, bytes)),
             _ => {}
         }
-        None
-    })
+    }
+    instances
 }
 
-/// Calls hip-cpu's hooks in place of the sanitizer's, leaves gaps round shared variables, and hides
-/// the `private` symbols. `unique` must differ between the files of a program.
+/// Calls hip-cpu's hooks in place of the sanitizer's, leaves gaps round shared variables, hides
+/// the `private` symbols, and lists the `instances` for the runtime.
+/// `unique` must differ between the files of a program.
 pub(super) fn finish(
     assembly: &str,
     hooks: Hooks,
     private: &HashSet<String>,
+    instances: &[(&str, usize)],
     unique: u64,
 ) -> String {
     let mut calls = Calls::default();
     let mut result = String::with_capacity(assembly.len());
     let (mut is_thread_local, mut label) = (false, "");
-    let (mut protected, mut instances) = ("", String::new());
     for line in assembly.lines() {
         let mut replacement = None;
         match Line::parse(line) {
@@ -178,10 +181,6 @@ pub(super) fn finish(
                 let gap = size.clamp(GAP_BEFORE, MAX_GAP_AFTER);
                 replacement = Some(format!("\t.zero {}", size + gap));
             }
-            Line::Protected(name) => protected = name,
-            Line::Size { name, bytes } if name == protected => {
-                _ = writeln!(instances, "\t.quad 0, {name}, {bytes}, 1");
-            }
             Line::Call { mnemonic, target: Some(target) } if hooks != Hooks::None => {
                 replacement = calls.redirect(mnemonic, target, hooks);
             }
@@ -191,8 +190,11 @@ pub(super) fn finish(
         result.push('\n');
     }
     // These are `VariableRecord`s, and the last has no address.
-    _ = write!(result, "\t.data\n\t.balign 8\nhipCpuInstances:\n{instances}\t.quad 0, 0, 0, 0\n");
-    result + &calls.table()
+    result += "\t.data\n\t.balign 8\nhipCpuInstances:\n";
+    for (name, bytes) in instances {
+        _ = writeln!(result, "\t.quad 0, {name}, {bytes}, 1");
+    }
+    result + "\t.quad 0, 0, 0, 0\n" + &calls.table()
 }
 
 /// Whether a thread-local variable is anything but the compiler's or hip-cpu's own.

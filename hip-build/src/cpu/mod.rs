@@ -164,11 +164,12 @@ pub fn compile(compiler: &Command, source: &Path, object: &Path) -> Result<Strin
         flags.extend((!has_lines).then_some("-g1"));
     }
     let (second, more_warnings) = to_assembly(&text, &flags, hooks != Hooks::None)?;
-    let mut private = outline.private;
+    let (mut private, instances) = (outline.private, assembly::variable_instances(&second));
     if !has("__hip_cpu_exports_variables") {
-        private.extend(assembly::variable_instances(&second));
+        private.extend(instances.iter().map(|(name, _)| name.to_string()));
     }
-    let finished = assembly::finish(&second, hooks, &private, crate::util::hash(object));
+    let finished =
+        assembly::finish(&second, hooks, &private, &instances, crate::util::hash(object));
     fs::write(&listing, finished).map_err(Error::io(&listing))?;
     step(&[&["-c", "-w", "-g0", "-x", "assembler"], family_flags].concat(), &listing, object)?;
     fs::remove_file(&listing).map_err(Error::io(&listing))?;

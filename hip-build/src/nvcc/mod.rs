@@ -5,7 +5,9 @@
 mod rejoin;
 mod stubs;
 
-use crate::cpp::{Edits, Function, Tokens, follow_global_extremes, show_device_extremes};
+use crate::cpp::{
+    Edits, Function, QUALIFIED, Tokens, follow_global_extremes, show_device_extremes,
+};
 use crate::{Error, Result, run};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -57,8 +59,8 @@ fn with_device_extremes(source: &[u8]) -> Vec<u8> {
     let tokens = Tokens::new(source);
     let mut edits = Edits::new(&tokens);
     follow_global_extremes(&tokens, &mut edits);
-    for function in functions_after(&tokens, "qualified") {
-        // A lambda sees what its function does.
+    for function in functions_after(&tokens, QUALIFIED) {
+        // A lambda without `__device__` is host code, or lies in a function that is edited here.
         if tokens.at(function.head.start) != "["
             || tokens.find(function.head.clone(), "device").is_some()
         {
@@ -84,7 +86,7 @@ fn functions_after(tokens: &Tokens, name: &str) -> Vec<Function> {
         (is_marked || tokens.at(head.start) == "[")
             && *brace > first
             && !tokens.origin(*brace).is_system
-            && matches!(tokens.before(tokens.close(*brace)), ";" | "}" | "{")
+            && tokens.is_body(*brace)
     });
     functions.sort_by_key(|it| it.brace);
     functions.dedup_by_key(|it| it.brace);

@@ -142,7 +142,8 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
 #include <hip/detail/overloads.h>
 #include <hip/detail/volumes.h>
 #ifdef __HIP_PLATFORM_NVIDIA__
-// `float4` must be one type in all of a program's files. CUDA's functions first, while it is CUDA's.
+// `float4` must be one type in all of a program's files. vectors.h renames it, so CUDA's make_float4
+// and its kin must be declared before that.
 #include <vector_functions.h>
 
 #include <hip/detail/vectors.h>

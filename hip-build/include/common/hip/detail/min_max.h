@@ -34,6 +34,7 @@ HIP_DETAIL_CALL void leave_mark() { asm volatile("// min or max of two types"); 
 HIP_DETAIL_CALL constexpr void leave_mark() {}
 #endif
 
+// Has no `type` if the flag is set, which rules an overload out. NVRTC has no std::enable_if.
 template <class T, bool = __is_class(T) || __is_union(T)>
 struct scalar {};
 template <class T>

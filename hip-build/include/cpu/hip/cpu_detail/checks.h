@@ -56,15 +56,19 @@ HIP_CPU_CHECK unsigned thread_of(uint64_t stamp) {
   return stamp >> thread_shift & (max_block_size - 1);
 }
 
+HIP_CPU_CHECK bool is_from_own_wave(const Block& self, uint64_t epoch, uint64_t stamp) {
+  return tick_of(*self.checks, epoch, stamp) <= self.checks->last_tick &&
+         (thread_of(stamp) ^ self.thread) < self.wave_width;
+}
+
 // Whether a launch's start, a barrier, a wave operation or the thread's own order lies between an
 // earlier access and now. Fences and atomics are left to hip-cpu.
 HIP_CPU_CHECK bool is_ordered(const Block& self, uint64_t epoch, uint64_t stamp) {
   const Checks& checks = *self.checks;
   if (is_past(checks, epoch, stamp)) return true;
-  const uint64_t tick = tick_of(checks, epoch, stamp);
-  const unsigned apart = thread_of(stamp) ^ self.thread;
-  if (tick > checks.last_tick || apart >= self.wave_width) return false;
-  return apart == 0 || tick < checks.stepped[self.thread];
+  if (!is_from_own_wave(self, epoch, stamp)) return false;
+  return thread_of(stamp) == self.thread ||
+         tick_of(checks, epoch, stamp) < checks.stepped[self.thread];
 }
 
 // New device memory holds 0xff bytes. hip-cpu judges the rest.
@@ -106,10 +110,10 @@ HIP_CPU_CHECK void check_word(Block& self, const Region& region, uintptr_t word,
     const bool is_plain = write >= epoch && !(write & atomic_flag);
     if (use == Use::atomic_write && is_plain) cell.read = write | atomic_flag;
   } else if (read & bytes && read & atomic_flag) {
-    // Its own wave's atomics have come after it, here as on a card.
-    const bool is_own_wave = tick_of(checks, epoch, read) <= checks.last_tick &&
-                             (thread_of(read) ^ self.thread) < self.wave_width;
-    if (!is_own_wave) checks.conflict(&checks, &region, word, stamp, read ^ atomic_flag, true, true);
+    // `read` is a plain write; see Cell. The writer's wave makes its atomics after it, as on a card.
+    if (!is_from_own_wave(self, epoch, read)) {
+      checks.conflict(&checks, &region, word, stamp, read ^ atomic_flag, true, true);
+    }
   } else if (read & bytes && !(stamp & readable_flag)) {
     checks.conflict(&checks, &region, word, stamp, read, true, false);
   }

@@ -105,9 +105,9 @@ struct Conversion {
   } *to;
 };
 
-// A narrow integer is cut from an int, here as on a card. But a card clamps that int, and takes an
-// unsigned one for an unsigned short.
-HIP_CPU_CHECK bool is_cut_alike(const Conversion& conversion, uint64_t bits) {
+// For a type below 32 bits, both a CPU and a card convert to an int and keep its low bits. They
+// differ where the card clamps: from 2^31 on, and below 0 for an unsigned short.
+HIP_CPU_CHECK bool matches_a_card(const Conversion& conversion, uint64_t bits) {
   const unsigned from = conversion.from->bits, to = 1 << conversion.to->log2_of_bits;
   if (to >= 32 || (from != 32 && from != 64)) return false;
   const union {
@@ -122,7 +122,7 @@ HIP_CPU_CHECK bool is_cut_alike(const Conversion& conversion, uint64_t bits) {
 // Its value, given as bits, does not fit.
 HIP_CPU_HOOK void hipCpuOverflow(const Conversion* conversion, uint64_t bits, long, long, long,
                                  const Access* access) {
-  if (!block || is_cut_alike(*conversion, bits)) return;
+  if (!block || matches_a_card(*conversion, bits)) return;
   pause(Reason::conversion, {(const char*)access + access->file, access->line}, 0, 0);
 }
 

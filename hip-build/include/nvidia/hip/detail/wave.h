@@ -42,7 +42,8 @@ struct Caller {
 // The return type follows CUDA's overloads, so small integers are promoted as they are in HIP.
 // It is deduced because with a `decltype`, nvcc takes this header for the caller.
 //
-// A shift that leaves the width which the caller gave returns the lane's own value on every card.
+// A width of 0 means that the caller gave none. With one, a shift by 32 or more returns the lane's own
+// value on every card, as a shift by 0 does. Without, such a shift was written for 64 lanes.
 #define HIP_DETAIL_SHUFFLE(name, Lane, is_near, is_shift)                                 \
   template <class T>                                                                      \
   __device__ __forceinline__ auto __hip_##name(T value, Lane lane, int width = 0,         \
